@@ -1,0 +1,3 @@
+//! The admission policy and schema compiler behind toolgate.
+
+pub mod pattern;

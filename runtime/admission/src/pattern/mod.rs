@@ -1,0 +1,1 @@
+//! Compiles ECMA-262 patterns.

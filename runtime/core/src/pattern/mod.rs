@@ -1,0 +1,1 @@
+//! Matches compiled ECMA-262 patterns.

@@ -1,0 +1,1 @@
+//! Enforces tool schemas on any rmcp server or gateway.

@@ -1,0 +1,1 @@
+//! JSON Schema validators for tool calls, compiled to Rust at build time.

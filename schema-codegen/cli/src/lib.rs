@@ -1,0 +1,1 @@
+//! Checks tool schemas, validates documents and generates Rust validators.

@@ -1,0 +1,1 @@
+//! The procedural macro behind toolgate's validated_tool!.

@@ -1,0 +1,1 @@
+//! One corpus and one harness for every engine.
