@@ -1,1 +1,199 @@
 //! The checkers behind asserted formats.
+//!
+//! Each format is a static of its own. Generated code names only those that its schemas assert, so
+//! the linker drops the rest, Unicode tables included. [`named`] reaches them all, and is for
+//! compiling schemas.
+//!
+//! A name means the same in both dialects, and every checker takes time linear in its input.
+
+mod email;
+mod host;
+mod idn;
+mod pointer;
+mod regex;
+mod template;
+mod time;
+mod width;
+
+#[cfg(test)]
+mod tests;
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+
+use fluent_uri::{Iri, IriRef, Uri, UriRef};
+
+use crate::number::Num;
+
+/// What the `format` keyword does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Formats {
+    /// It only describes a value, and any name is allowed.
+    #[default]
+    Annotation,
+    /// A value must have its format, and a schema that names an unknown one is refused.
+    Assertion,
+}
+
+/// A format that can be asserted. It governs either strings or numbers.
+pub struct Format {
+    /// The name as a schema writes it, such as `date-time`.
+    pub name: &'static str,
+    check: Check,
+}
+
+enum Check {
+    String(fn(&str) -> bool),
+    Number(fn(Num) -> bool),
+}
+
+impl Format {
+    /// Whether the string has this format. A numeric format accepts every string.
+    #[inline]
+    #[must_use]
+    pub fn accepts_string(&self, string: &str) -> bool {
+        match self.check {
+            Check::String(check) => check(string),
+            Check::Number(_) => true,
+        }
+    }
+
+    /// Whether the number has this format. A format of strings accepts every number.
+    #[inline]
+    #[must_use]
+    pub fn accepts_number(&self, number: Num) -> bool {
+        match self.check {
+            Check::Number(check) => check(number),
+            Check::String(_) => true,
+        }
+    }
+
+    /// Whether this format governs numbers instead of strings.
+    #[inline]
+    #[must_use]
+    pub fn is_numeric(&self) -> bool {
+        matches!(self.check, Check::Number(_))
+    }
+}
+
+impl fmt::Debug for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Format").field(&self.name).finish()
+    }
+}
+
+impl PartialEq for Format {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Eq for Format {}
+
+impl Hash for Format {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
+    }
+}
+
+macro_rules! formats {
+    ($($(#[$doc:meta])* $item:ident = $name:literal, $governs:ident($check:expr);)*) => {
+        $(
+            $(#[$doc])*
+            pub static $item: Format = Format { name: $name, check: Check::$governs($check) };
+        )*
+
+        /// The format of this name, if it has a checker.
+        #[must_use]
+        pub fn named(name: &str) -> Option<&'static Format> {
+            match name {
+                $($name => Some(&$item),)*
+                _ => None,
+            }
+        }
+    };
+}
+
+formats! {
+    /// A date and a time with its offset, by RFC 3339.
+    DATE_TIME = "date-time", String(time::is_date_time);
+    /// A calendar date, by RFC 3339.
+    DATE = "date", String(time::is_date);
+    /// A time with its offset, by RFC 3339.
+    TIME = "time", String(time::is_time);
+    /// A duration, by appendix A of RFC 3339.
+    DURATION = "duration", String(time::is_duration);
+    /// A mailbox, by RFC 5321.
+    EMAIL = "email", String(email::is_email);
+    /// An internationalised mailbox, by RFC 6531.
+    IDN_EMAIL = "idn-email", String(email::is_idn_email);
+    /// A host name, by RFC 1123, whose `xn--` labels are valid by RFC 5891.
+    HOSTNAME = "hostname", String(host::is_hostname);
+    /// A host name that may be internationalised, by RFC 5890.
+    IDN_HOSTNAME = "idn-hostname", String(idn::is_idn_hostname);
+    /// Four decimal octets, without leading zeros.
+    IPV4 = "ipv4", String(host::is_ipv4);
+    /// An IPv6 address, by RFC 4291.
+    IPV6 = "ipv6", String(host::is_ipv6);
+    /// A URI with a scheme, by RFC 3986.
+    URI = "uri", String(|text| Uri::parse(text).is_ok());
+    /// A URI or a relative reference, by RFC 3986.
+    URI_REFERENCE = "uri-reference", String(|text| UriRef::parse(text).is_ok());
+    /// An IRI with a scheme, by RFC 3987.
+    IRI = "iri", String(|text| Iri::parse(text).is_ok());
+    /// An IRI or a relative reference, by RFC 3987.
+    IRI_REFERENCE = "iri-reference", String(|text| IriRef::parse(text).is_ok());
+    /// A URI template of any level, by RFC 6570.
+    URI_TEMPLATE = "uri-template", String(template::is_uri_template);
+    /// A hyphenated UUID of any version and variant.
+    UUID = "uuid", String(is_uuid);
+    /// A JSON Pointer, by RFC 6901.
+    JSON_POINTER = "json-pointer", String(pointer::is_json_pointer);
+    /// A number of levels up, followed by a JSON Pointer or `#`.
+    RELATIVE_JSON_POINTER = "relative-json-pointer", String(pointer::is_relative_json_pointer);
+    /// A regular expression that ECMA-262 accepts with the `u` flag.
+    REGEX = "regex", String(regex::is_regex);
+
+    /// An integer that fits `i8`.
+    INT8 = "int8", Number(width::fits::<i8>);
+    /// An integer that fits `i16`.
+    INT16 = "int16", Number(width::fits::<i16>);
+    /// An integer that fits `i32`.
+    INT32 = "int32", Number(width::fits::<i32>);
+    /// An integer that fits `i64`.
+    INT64 = "int64", Number(width::fits::<i64>);
+    /// An integer that fits `i128`.
+    INT128 = "int128", Number(width::fits::<i128>);
+    /// An integer that fits `i64`, whatever the target's pointer width.
+    INT = "int", Number(width::fits::<i64>);
+    /// An integer that fits `u8`.
+    UINT8 = "uint8", Number(width::fits::<u8>);
+    /// An integer that fits `u16`.
+    UINT16 = "uint16", Number(width::fits::<u16>);
+    /// An integer that fits `u32`.
+    UINT32 = "uint32", Number(width::fits::<u32>);
+    /// An integer that fits `u64`.
+    UINT64 = "uint64", Number(width::fits::<u64>);
+    /// An integer that fits `u128`.
+    UINT128 = "uint128", Number(width::fits_u128);
+    /// An integer that fits `u64`, whatever the target's pointer width.
+    UINT = "uint", Number(width::fits::<u64>);
+    /// A number that rounds to a finite `f32`.
+    FLOAT = "float", Number(width::fits_f32);
+    /// A number that rounds to a finite `f64`.
+    DOUBLE = "double", Number(width::fits_f64);
+}
+
+fn is_uuid(text: &str) -> bool {
+    const SHAPE: &[u8; 36] = b"xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
+    // Without an early exit the loop is a few vector instructions.
+    text.len() == SHAPE.len()
+        && text.bytes().zip(SHAPE).fold(true, |fits, (byte, &shape)| {
+            fits & if shape == b'-' { byte == b'-' } else { byte.is_ascii_hexdigit() }
+        })
+}
+
+/// Splits off the leading ASCII digits.
+fn split_digits(text: &str) -> (&str, &str) {
+    text.split_at(text.bytes().take_while(u8::is_ascii_digit).count())
+}
