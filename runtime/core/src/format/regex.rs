@@ -5,10 +5,11 @@
 //! that share a name and copy a table for each `\p{..}`.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
 use foldhash::{HashMap, HashSet};
 use icu_properties::props::{GeneralCategoryGroup, IdContinue, IdStart, Script};
-use icu_properties::{CodePointSetData, PropertyParser};
+use icu_properties::{CodePointMapData, CodePointSetData, PropertyParser};
 
 use super::split_digits;
 
@@ -260,9 +261,7 @@ fn is_property(text: &str) -> bool {
         |name| PropertyParser::<GeneralCategoryGroup>::new().get_strict(name).is_some();
     match text.split_once('=') {
         Some(("General_Category" | "gc", value)) => is_category(value),
-        Some(("Script" | "sc" | "Script_Extensions" | "scx", value)) => {
-            PropertyParser::<Script>::new().get_strict(value).is_some()
-        }
+        Some(("Script" | "sc" | "Script_Extensions" | "scx", value)) => is_script(value),
         Some(_) => false,
         None => {
             matches!(text, "Any" | "ASCII" | "Assigned" | "space")
@@ -270,4 +269,12 @@ fn is_property(text: &str) -> bool {
                 || CodePointSetData::new_for_ecma262(text.as_bytes()).is_some()
         }
     }
+}
+
+/// ICU also knows script codes that no character has, such as `Zmth`. ECMA-262 does not.
+fn is_script(name: &str) -> bool {
+    static IN_USE: LazyLock<HashSet<Script>> = LazyLock::new(|| {
+        CodePointMapData::<Script>::new().iter_ranges().map(|range| range.value).collect()
+    });
+    PropertyParser::<Script>::new().get_strict(name).is_some_and(|script| IN_USE.contains(&script))
 }

@@ -141,6 +141,7 @@ fn regular_expressions() {
             r"(a)\2",
             r"\k<n>",
             r"\p{lu}",
+            r"\p{sc=Zmth}",
             r"\u{110000}",
             "(?<1>a)",
             "(?ii:a)",
