@@ -1,1 +1,3 @@
 //! Enforces tool schemas on any rmcp server or gateway.
+
+pub mod snapshot;
