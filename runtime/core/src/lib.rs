@@ -1,7 +1,22 @@
-//! The program format, engines and reports behind toolgate.
+//! The program format, engines and reports behind toolgate. Depend on `toolgate`, not on this: its
+//! items change from one release to the next.
+//!
+//! A [`program`] is a compiled schema. [`interpret`] runs it on a parsed value and [`scan`] on JSON
+//! text, and [`report`] explains a refusal. The other modules are the primitives that those share
+//! with generated code, so that each keyword means one thing everywhere.
 
+pub mod context;
+pub mod equality;
 pub mod format;
+pub mod interpret;
+pub mod length;
 pub mod number;
 pub mod pattern;
+pub mod pointer;
 pub mod printable;
+pub mod program;
 pub mod refusal;
+pub mod report;
+pub mod scan;
+pub mod spelling;
+pub mod view;

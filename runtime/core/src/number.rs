@@ -61,6 +61,19 @@ impl Num {
         };
         value.is_multiple_of(divisor)
     }
+
+    /// Bytes that equal numbers share, and no others.
+    pub(crate) fn canonical_bytes(self) -> [u8; 17] {
+        let mut bytes = [0; 17];
+        match (self.as_integer(), self) {
+            (None, Self::Float(float)) => {
+                bytes[..8].copy_from_slice(&float.to_le_bytes());
+                bytes[16] = 1;
+            }
+            (int, _) => bytes[..16].copy_from_slice(&int.unwrap_or_default().to_le_bytes()),
+        }
+        bytes
+    }
 }
 
 #[cold]
@@ -117,19 +130,9 @@ impl PartialEq for Num {
 
 impl Eq for Num {}
 
-impl Num {
-    /// Bits that equal numbers share.
-    pub(crate) fn canonical_bits(self) -> u128 {
-        match (self.as_integer(), self) {
-            (None, Self::Float(float)) => u128::from(float.to_bits()) << 64,
-            (int, _) => int.unwrap_or_default().cast_unsigned(),
-        }
-    }
-}
-
 impl Hash for Num {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.canonical_bits().hash(state);
+        self.canonical_bytes().hash(state);
     }
 }
 
@@ -221,12 +224,12 @@ mod tests {
     }
 
     #[test]
-    fn equal_numbers_share_their_bits() {
+    fn equal_numbers_share_their_bytes() {
         for (left, right) in
             [("1", "1.0"), ("0", "-0.0"), ("9223372036854775808", "9.223372036854775808e18")]
         {
             assert_eq!(num(left), num(right));
-            assert_eq!(num(left).canonical_bits(), num(right).canonical_bits());
+            assert_eq!(num(left).canonical_bytes(), num(right).canonical_bytes());
         }
     }
 

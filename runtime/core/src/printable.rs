@@ -23,7 +23,22 @@ impl<'a> Printable<'a> {
         Self { text, most_bytes: 100, quoted: true }
     }
 
-    fn write_text(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+    /// Appends the text to `out`, which is quicker than formatting it.
+    pub fn append_to(&self, out: &mut String) {
+        // Writing to a string cannot fail.
+        let _ = self.write(out);
+    }
+
+    fn write(&self, out: &mut impl Write) -> fmt::Result {
+        if !self.quoted {
+            return self.write_text(out);
+        }
+        out.write_char('"')?;
+        self.write_text(out)?;
+        out.write_char('"')
+    }
+
+    fn write_text(&self, out: &mut impl Write) -> fmt::Result {
         let is_plain = |byte| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\');
         if self.text.len() <= self.most_bytes && self.text.bytes().all(is_plain) {
             return out.write_str(self.text);
@@ -64,12 +79,7 @@ fn is_hidden(character: char) -> bool {
 
 impl fmt::Display for Printable<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if !self.quoted {
-            return self.write_text(f);
-        }
-        f.write_char('"')?;
-        self.write_text(f)?;
-        f.write_char('"')
+        self.write(f)
     }
 }
 

@@ -1,0 +1,171 @@
+//! Runs a program on a parsed value. This is the fallback's engine, and the one that the scanner
+//! and the reports ask whenever they need a verdict.
+
+use serde_json::{Map, Value};
+use smallvec::SmallVec;
+
+use crate::context::Context;
+use crate::number::Num;
+use crate::program::{
+    ArrayRule, Claim, Logic, Member, Node, NodeId, ObjectRule, Program, Unevaluated, count_is_within,
+};
+use crate::view::View;
+
+/// Whether `value` is valid.
+#[inline]
+pub fn is_valid<'v>(program: &Program<'_>, value: impl Into<View<'v>> + Copy) -> bool {
+    Context::run(|context| {
+        Interpreter { nodes: program.nodes }.holds(program.roots.verdict, value, context, 0)
+    })
+}
+
+/// The claims of an `unevaluated*` keyword whose conditions an instance meets.
+pub(crate) type Standing = SmallVec<[Claim; 8]>;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Interpreter<'a> {
+    pub nodes: &'a [Node<'a>],
+}
+
+impl Interpreter<'_> {
+    /// Whether `value`, found `depth` levels down, satisfies `node`.
+    #[inline]
+    pub fn holds<'v>(&self, node: NodeId, value: impl Into<View<'v>> + Copy, cx: &mut Context, depth: u32) -> bool {
+        self.check(&self.nodes[node.index()], value, cx, depth)
+    }
+
+    /// Like `holds`, but settles the usual member or item without a call.
+    #[inline]
+    pub fn child_holds(&self, node: NodeId, value: &Value, cx: &mut Context, depth: u32) -> bool {
+        let node = &self.nodes[node.index()];
+        node.plain.covers(value) || self.check(node, value, cx, depth + 1)
+    }
+
+    pub fn check<'v>(&self, node: &Node<'_>, value: impl Into<View<'v>> + Copy, cx: &mut Context, depth: u32) -> bool {
+        let view = value.into();
+        node.types.intersects(view.kind())
+            && node.values.is_none_or(|values| values.allows(view))
+            && match view {
+                View::Null | View::Bool(_) => true,
+                View::Number(number) => node.accepts_number(Num::of(number)),
+                View::String(text) => node.string.iter().all(|check| check.accepts(text, cx)),
+                View::Array(items) => node.array.is_none_or(|rule| self.array(rule, items, cx, depth)),
+                View::Object(members) => node.object.is_none_or(|rule| self.object(rule, members, cx, depth)),
+            }
+            && node.logic.iter().all(|logic| self.logic(logic, value, cx, depth))
+    }
+
+    #[inline(never)]
+    fn array(&self, rule: &ArrayRule<'_>, items: &[Value], cx: &mut Context, depth: u32) -> bool {
+        let rest = items.get(rule.prefix.len()..).unwrap_or_default();
+        rule.allows_length(items.len())
+            && rule.prefix.iter().zip(items).all(|(&node, item)| self.child_holds(node, item, cx, depth))
+            && (rule.rest == NodeId::ANY || rest.iter().all(|item| self.child_holds(rule.rest, item, cx, depth)))
+            && rule.contains.is_none_or(|contains| {
+                count_is_within(items, contains.min, contains.max, |item| {
+                    self.child_holds(contains.node, item, cx, depth)
+                })
+            })
+            && (!rule.unique || cx.all_unique(items, depth))
+    }
+
+    #[inline(never)]
+    fn object(&self, rule: &ObjectRule<'_>, members: &Map<String, Value>, cx: &mut Context, depth: u32) -> bool {
+        if !rule.allows_length(members.len()) {
+            return false;
+        }
+        let is_by_name = rule.is_by_name();
+        let mut found = 0;
+        for (name, value) in members {
+            let member = rule.members.get(name).unwrap_or(&Member::UNKNOWN);
+            found |= member.required_bit;
+            let holds = if is_by_name {
+                self.child_holds(member.node.unwrap_or(rule.additional), value, cx, depth)
+            } else {
+                self.each_schema_of(rule, name, member.node, cx, |node, cx| {
+                    self.child_holds(node, value, cx, depth)
+                })
+            };
+            if !holds {
+                return false;
+            }
+        }
+        found == rule.required_mask()
+            && rule.required_beyond_mask().iter().all(|name| members.contains_key(*name))
+    }
+
+    /// Whether `name` is allowed and its value `holds` under every schema that applies to it.
+    #[inline(never)]
+    pub fn each_schema_of(
+        &self,
+        rule: &ObjectRule<'_>,
+        name: &str,
+        declared: Option<NodeId>,
+        cx: &mut Context,
+        mut holds: impl FnMut(NodeId, &mut Context) -> bool,
+    ) -> bool {
+        if rule.names != NodeId::ANY && !self.holds(rule.names, name, cx, 0) {
+            return false;
+        }
+        if declared.is_some_and(|node| !holds(node, cx)) {
+            return false;
+        }
+        let mut is_additional = declared.is_none();
+        for &(pattern, node) in rule.patterns {
+            if (is_additional || node != NodeId::ANY) && cx.matches(pattern, name) {
+                is_additional = false;
+                if !holds(node, cx) {
+                    return false;
+                }
+            }
+        }
+        !is_additional || holds(rule.additional, cx)
+    }
+
+    #[inline(never)]
+    pub fn logic<'v>(&self, logic: &Logic<'_>, value: impl Into<View<'v>> + Copy, cx: &mut Context, depth: u32) -> bool {
+        match (*logic, value.into()) {
+            (Logic::For(types, _), view) if !types.intersects(view.kind()) => true,
+            (Logic::Guard(node), _) => cx.guard(node, value, depth, |cx| self.holds(node, value, cx, depth)),
+            (Logic::Tagged(tagged), View::Object(members)) => {
+                let branch = match members.get(tagged.tag) {
+                    Some(tag) => tag.as_str().and_then(|tag| tagged.cases.get(tag)),
+                    None => Some(&tagged.absent),
+                };
+                branch.is_some_and(|&node| self.holds(node, value, cx, depth))
+            }
+            (Logic::Dependency(dependency), View::Object(members)) => {
+                !members.contains_key(dependency.trigger)
+                    || dependency.required.iter().all(|name| members.contains_key(*name))
+                        && self.holds(dependency.node, value, cx, depth)
+            }
+            (Logic::UnevaluatedProperties(rule), view @ View::Object(members)) => {
+                let claims = self.standing(rule, view, cx, depth);
+                members.iter().all(|(name, value)| {
+                    self.covers_member(&claims, name, cx) || self.child_holds(rule.rest, value, cx, depth)
+                })
+            }
+            (Logic::UnevaluatedItems(rule), view @ View::Array(items)) => {
+                let claims = self.standing(rule, view, cx, depth);
+                items.iter().enumerate().all(|(index, item)| {
+                    self.covers_item(&claims, index, item, cx, depth)
+                        || self.child_holds(rule.rest, item, cx, depth)
+                })
+            }
+            // What does not combine is about another kind of instance.
+            _ => logic.combine(|node| self.holds(node, value, cx, depth)).unwrap_or(true),
+        }
+    }
+
+    pub fn standing(&self, rule: &Unevaluated<'_>, value: View<'_>, cx: &mut Context, depth: u32) -> Standing {
+        rule.claims.iter().copied().filter(|claim| self.holds(claim.when, value, cx, depth)).collect()
+    }
+
+    pub fn covers_member(&self, claims: &[Claim], name: &str, cx: &mut Context) -> bool {
+        claims.iter().any(|claim| self.holds(claim.covers, name, cx, 0))
+    }
+
+    pub fn covers_item(&self, claims: &[Claim], index: usize, item: &Value, cx: &mut Context, depth: u32) -> bool {
+        claims.iter().any(|claim| index < claim.prefix as usize || self.child_holds(claim.covers, item, cx, depth))
+    }
+}

@@ -1,0 +1,122 @@
+//! The keywords that apply other nodes to the same instance.
+
+use super::{NodeId, Table, Types};
+
+/// A keyword that applies other nodes to the same instance.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Logic<'a> {
+    /// `$ref` or `$dynamicRef`.
+    Ref {
+        /// The target.
+        node: NodeId,
+        /// What a report appends to its schema location on the way there. If it starts with `#`,
+        /// the rest replaces that location.
+        location: &'a str,
+    },
+    /// `allOf`.
+    All(&'a [NodeId]),
+    /// `anyOf`.
+    Any(&'a [NodeId]),
+    /// `oneOf`.
+    One(&'a [NodeId]),
+    /// `not`.
+    Not(NodeId),
+    /// `if`, `then` and `else`.
+    If(NodeId, NodeId, NodeId),
+    /// One entry of `dependencies`, `dependentRequired` or `dependentSchemas`.
+    Dependency(&'a Dependency<'a>),
+    /// `unevaluatedProperties`.
+    UnevaluatedProperties(&'a Unevaluated<'a>),
+    /// `unevaluatedItems`.
+    UnevaluatedItems(&'a Unevaluated<'a>),
+    /// A node that applies only to some kinds of instance: what is left of a union sorted by type.
+    For(Types, NodeId),
+    /// A union of objects in which one member chooses the branch.
+    Tagged(&'a Tagged<'a>),
+    /// A node that is entered through [`Context::guard`](crate::context::Context::guard). Every
+    /// cycle has one, and so has every long chain or wide fan of nodes.
+    Guard(NodeId),
+}
+
+/// What an object must satisfy if it has a certain member.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Dependency<'a> {
+    /// The keyword that this was written under.
+    pub keyword: &'static str,
+    /// The member.
+    pub trigger: &'a str,
+    /// The members that must then be there too.
+    pub required: &'a [&'a str],
+    /// The schema that then applies.
+    pub node: NodeId,
+}
+
+/// `unevaluatedProperties` or `unevaluatedItems`, with the annotations worked out ahead.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Unevaluated<'a> {
+    /// What the neighbouring keywords evaluate.
+    pub claims: &'a [Claim],
+    /// The schema of every member or item that no claim covers.
+    pub rest: NodeId,
+}
+
+/// Members or items that count as evaluated under a condition.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Claim {
+    /// The claim stands if the whole object or array matches this.
+    pub when: NodeId,
+    /// How many leading items it covers.
+    pub prefix: u32,
+    /// It covers the members whose name matches this, or the items that do.
+    pub covers: NodeId,
+}
+
+/// A union of objects in which one member, a string, chooses the branch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Tagged<'a> {
+    /// The member's name.
+    pub tag: &'a str,
+    /// The branch for each value. Any other value is invalid.
+    pub cases: Table<'a, NodeId>,
+    /// The branch for an object without the member.
+    pub absent: NodeId,
+}
+
+impl Logic<'_> {
+    /// The kinds of instance that this can refuse.
+    #[must_use]
+    pub fn scope(&self) -> Types {
+        match *self {
+            Self::For(types, _) => types,
+            Self::Dependency(_) | Self::UnevaluatedProperties(_) | Self::Tagged(_) => Types::OBJECT,
+            Self::UnevaluatedItems(_) => Types::ARRAY,
+            Self::Ref { .. }
+            | Self::All(_)
+            | Self::Any(_)
+            | Self::One(_)
+            | Self::Not(_)
+            | Self::If(..)
+            | Self::Guard(_) => Types::ALL,
+        }
+    }
+
+    /// The verdict, for the keywords that only combine the verdicts of other nodes.
+    #[inline]
+    pub(crate) fn combine(&self, mut holds: impl FnMut(NodeId) -> bool) -> Option<bool> {
+        Some(match *self {
+            Self::Ref { node, .. } | Self::For(_, node) | Self::Guard(node) => holds(node),
+            Self::All(nodes) => nodes.iter().all(|&node| holds(node)),
+            Self::Any(nodes) => nodes.iter().any(|&node| holds(node)),
+            Self::One(nodes) => nodes.iter().filter(|&&node| holds(node)).take(2).count() == 1,
+            Self::Not(node) => !holds(node),
+            Self::If(condition, then, otherwise) => {
+                let branch = if holds(condition) { then } else { otherwise };
+                branch == NodeId::ANY || holds(branch)
+            }
+            Self::Dependency(_)
+            | Self::UnevaluatedProperties(_)
+            | Self::UnevaluatedItems(_)
+            | Self::Tagged(_) => return None,
+        })
+    }
+}

@@ -1,0 +1,88 @@
+//! What can be wrong with one value.
+
+use serde_json::{Map, Value};
+
+use crate::context::Limit;
+use crate::program::{Const, NumberCheck, ObjectRule, StringCheck, Types};
+
+/// What is wrong with one value, before it is put into words.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Fault<'a> {
+    /// The schema is `false`.
+    Forbidden,
+    Type(Types),
+    Unlisted { values: &'a [Const<'a>], is_const: bool },
+    String(StringCheck<'a>),
+    Number(NumberCheck),
+    MinItems(u64),
+    MaxItems(u64),
+    Repeated(usize, usize),
+    MinContains(u64),
+    MaxContains(u64),
+    MinProperties(u64),
+    MaxProperties(u64),
+    Missing(&'a str),
+    /// A member is missing although `trigger` is there.
+    MissingDependent { name: &'a str, trigger: &'a str },
+    /// The member that chooses the branch of a union is missing.
+    MissingTag { name: &'a str, values: &'a [Const<'a>] },
+    /// No schema allows a member of this name.
+    Unknown { name: &'a str, rules: &'a [&'a ObjectRule<'a>], siblings: &'a Map<String, Value> },
+    /// The value matches the schema under `not`, which is this if it is worth describing.
+    Negated(Negated<'a>),
+    /// These two branches of `oneOf` both match.
+    Ambiguous(usize, usize),
+    /// Mending any one of these would satisfy a union.
+    Either(&'a [Fault<'a>]),
+    NoBranch,
+    Limit(Limit),
+}
+
+/// What a schema under `not` describes.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Negated<'a> {
+    Types(Types),
+    Values(&'a [Const<'a>]),
+    Members(&'a [&'a str]),
+    Pattern(&'a str),
+    Other,
+}
+
+impl Fault<'_> {
+    /// The keyword within the current schema that failed. Without one, the fault lies with the
+    /// keyword that led here.
+    pub fn keyword(&self) -> Option<&'static str> {
+        Some(match self {
+            Self::Type(_) => "type",
+            Self::Unlisted { is_const: true, .. } => "const",
+            Self::Unlisted { .. } => "enum",
+            Self::String(StringCheck::MinLength(_)) => "minLength",
+            Self::String(StringCheck::MaxLength(_)) => "maxLength",
+            Self::String(StringCheck::Pattern(_)) => "pattern",
+            Self::String(StringCheck::Format(_)) | Self::Number(NumberCheck::Format(_)) => "format",
+            Self::Number(NumberCheck::Minimum(_)) => "minimum",
+            Self::Number(NumberCheck::ExclusiveMinimum(_)) => "exclusiveMinimum",
+            Self::Number(NumberCheck::Maximum(_)) => "maximum",
+            Self::Number(NumberCheck::ExclusiveMaximum(_)) => "exclusiveMaximum",
+            Self::Number(NumberCheck::MultipleOf(_)) => "multipleOf",
+            Self::MinItems(_) => "minItems",
+            Self::MaxItems(_) => "maxItems",
+            Self::Repeated(..) => "uniqueItems",
+            Self::MinContains(1) => "contains",
+            Self::MinContains(_) => "minContains",
+            Self::MaxContains(_) => "maxContains",
+            Self::MinProperties(_) => "minProperties",
+            Self::MaxProperties(_) => "maxProperties",
+            Self::Missing(_) => "required",
+            Self::Negated(_) => "not",
+            Self::Forbidden
+            | Self::MissingDependent { .. }
+            | Self::MissingTag { .. }
+            | Self::Unknown { .. }
+            | Self::Ambiguous(..)
+            | Self::Either(_)
+            | Self::NoBranch
+            | Self::Limit(_) => return None,
+        })
+    }
+}

@@ -1,0 +1,85 @@
+//! Says why an instance is invalid, in words that a model can act on.
+//!
+//! Engines only answer yes or no. After a no, `explain` walks the schema as it was written and
+//! names each fault, so a report is the same whichever engine refused the instance.
+//!
+//! A report never holds a value of the instance, since arguments hold secrets.
+
+mod explain;
+mod fault;
+mod location;
+mod outline;
+mod union;
+mod violation;
+mod wording;
+
+pub use violation::{Violation, Violations};
+
+use self::explain::Explainer;
+use crate::context::{Context, Limit, MAX_DEPTH};
+use crate::interpret::{self, Interpreter};
+use crate::printable::Printable;
+use crate::program::Program;
+use crate::scan::{self, ParseError};
+use crate::view::View;
+
+/// The report for a `value` that an engine has refused. It is never empty.
+#[cold]
+#[must_use]
+pub fn explain(program: &Program<'_>, value: View<'_>) -> Violations {
+    let mut report = Explainer::report(program, value);
+    if report.is_empty() {
+        // The two forms of a schema differ only in when they reach a limit.
+        let mut context = Context::default();
+        Interpreter { nodes: program.nodes }.holds(program.roots.verdict, value, &mut context, 0);
+        report.push(match context.limit() {
+            Some(limit) => Violation::of_whole("limit", &wording::limit(limit)),
+            None => Violation::of_whole("false", "does not match the schema"),
+        });
+    }
+    report
+}
+
+/// The verdict on `text`, with its report.
+///
+/// # Errors
+/// If the text is malformed, repeats a key or is invalid.
+pub fn validate_text(program: &Program<'_>, text: &[u8]) -> Result<(), Violations> {
+    if scan::is_valid(program, text) { Ok(()) } else { Err(explain_text(program, text)) }
+}
+
+#[cold]
+fn explain_text(program: &Program<'_>, text: &[u8]) -> Violations {
+    let violation = match scan::parse(text) {
+        Ok(value) => {
+            debug_assert!(!interpret::is_valid(program, &value), "the scanner refused a valid instance");
+            return explain(program, (&value).into());
+        }
+        Err(ParseError::Malformed(error)) => malformed(&error),
+        Err(ParseError::Repeated(repeat)) => {
+            let (line, column) = line_and_column(text, repeat.offset);
+            let name = Printable::quoted(&repeat.name);
+            Violation::of_whole("json", &format!("repeats the property {name} at line {line} column {column}"))
+        }
+    };
+    let mut report = Violations::default();
+    report.push(violation);
+    report
+}
+
+fn malformed(error: &serde_json::Error) -> Violation {
+    let (line, column) = (error.line(), error.column());
+    // Only a syntax error is sure not to quote the text.
+    let reason = if error.is_data() { format!("unexpected value at line {line} column {column}") } else { error.to_string() };
+    if reason.starts_with("recursion limit") {
+        let limit = wording::limit(Limit::Depth);
+        return Violation::of_whole("limit", &format!("{limit}: level {MAX_DEPTH} opens at line {line} column {column}"));
+    }
+    Violation::of_whole("json", &format!("must be well-formed JSON: {reason}"))
+}
+
+/// Counts as `serde_json` does: from one, and columns in bytes.
+fn line_and_column(text: &[u8], offset: usize) -> (usize, usize) {
+    let lines = text[..offset].split(|&byte| byte == b'\n');
+    lines.fold((0, 0), |(number, _), line| (number + 1, line.len() + 1))
+}

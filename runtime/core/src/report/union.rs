@@ -1,0 +1,202 @@
+//! Chooses the branch of a failing `anyOf` or `oneOf` that the caller meant: by tag, then by type,
+//! then as the closest match.
+
+use std::cmp::Reverse;
+
+use foldhash::{HashMap, HashSet};
+use serde_json::{Map, Value};
+use smallvec::SmallVec;
+
+use super::explain::{Explainer, Site};
+use super::fault::Fault;
+use super::location::Step;
+use super::outline::Rules;
+use crate::program::{Const, NodeId, Types};
+use crate::view::View;
+
+/// How far a value is from satisfying a schema.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Distance<'a> {
+    weight: u64,
+    /// The fault, if there is only one and it lies with the value itself.
+    sole: Option<Fault<'a>>,
+}
+
+impl<'a> Distance<'a> {
+    const FAULT: u64 = 1 << 20;
+
+    pub fn of(fault: Fault<'a>) -> Self {
+        Self { sole: Some(fault), ..Self::weight_of(&fault) }
+    }
+
+    pub fn weight_of(fault: &Fault<'_>) -> Self {
+        let is_another_thing = matches!(fault, Fault::Type(_) | Fault::Unlisted { .. } | Fault::Forbidden);
+        Self { weight: Self::FAULT << u8::from(is_another_thing), sole: None }
+    }
+
+    pub fn add(&mut self, other: Self) {
+        if other.weight > 0 {
+            self.sole = other.sole.filter(|_| self.weight == 0);
+            self.weight = self.weight.saturating_add(other.weight);
+        }
+    }
+
+    /// The deeper a fault lies, the more of the value was right.
+    pub fn seen_from_parent(self) -> Self {
+        Self { weight: self.weight.min(4 * Self::FAULT).div_ceil(3), sole: None }
+    }
+}
+
+/// A branch, with its position in the union.
+type Branch = (usize, NodeId);
+type Branches = SmallVec<[Branch; 8]>;
+
+/// A member that several branches restrict to listed values.
+struct Tag<'a> {
+    name: &'a str,
+    /// Each such branch, with its schema for the member.
+    users: Vec<(Branch, NodeId)>,
+    values: Vec<Const<'a>>,
+}
+
+impl<'a> Explainer<'a> {
+    /// Explains `oneOf` if the union `is_exclusive`, and else `anyOf`.
+    pub fn union(&mut self, branches: &[NodeId], is_exclusive: bool, site: Site<'a, '_>) {
+        let (keyword, wanted) = if is_exclusive { ("oneOf", 2) } else { ("anyOf", 1) };
+        let site = Site { schema: &site.schema.then(Step::Keyword(keyword)), ..site };
+        let mut matches = (0..branches.len()).filter(|&index| self.holds(branches[index], site)).take(wanted);
+        match (matches.next(), matches.next()) {
+            _ if self.check_limit(site) => {}
+            (Some(first), Some(second)) => self.state(site, &Fault::Ambiguous(first, second)),
+            (Some(_), None) => {}
+            (None, _) => self.no_branch_matches(branches, site),
+        }
+    }
+
+    fn no_branch_matches(&mut self, branches: &[NodeId], site: Site<'a, '_>) {
+        let mut values = Vec::new();
+        if branches.iter().all(|&branch| self.outline().list(branch, &mut values)) && branches.len() > 1 {
+            let values = distinct(values);
+            // A listed value can still break some other keyword of its branch.
+            if !values.iter().any(|value| value.equals(site.value)) {
+                return self.state(site, &Fault::Unlisted { values: &values, is_const: false });
+            }
+        }
+        let mut expected = Types::NONE;
+        let mut candidates = Branches::new();
+        for (index, &branch) in branches.iter().enumerate() {
+            let types = self.outline().types(branch);
+            expected = expected.or(types);
+            if types.intersects(site.value.kind()) {
+                candidates.push((index, branch));
+            }
+        }
+        match (&candidates[..], site.value) {
+            ([], _) if expected == Types::NONE => self.state(site, &Fault::NoBranch),
+            ([], _) => self.state(site, &Fault::Type(expected)),
+            ([_, _, ..], View::Object(members)) => self.choose_object(candidates, members, site),
+            _ => self.closest(&candidates, site),
+        }
+    }
+
+    fn choose_object(&mut self, mut candidates: Branches, members: &'a Map<String, Value>, site: Site<'a, '_>) {
+        let mut missing_tag = None;
+        for tag in self.tags(&candidates) {
+            let is_in_play = |branch: &Branch| candidates.binary_search(branch).is_ok();
+            let users: Vec<_> = tag.users.iter().filter(|(branch, _)| is_in_play(branch)).collect();
+            let is_shared = users.len() == candidates.len();
+            let Some(value) = members.get(tag.name) else {
+                missing_tag = missing_tag.or(Some(tag).filter(|_| is_shared));
+                continue;
+            };
+            let member = Site { value: value.into(), path: &site.path.then(Step::Name(tag.name)), depth: site.depth + 1, ..site };
+            let chosen: Branches = users.iter().filter(|(_, node)| self.holds(*node, member)).map(|user| user.0).collect();
+            if !chosen.is_empty() {
+                candidates = chosen;
+            } else if is_shared && users.len() == tag.users.len() {
+                return self.state(member, &Fault::Unlisted { values: &tag.values, is_const: false });
+            }
+        }
+        // The branch that knows the most of the members is the likeliest.
+        let known: SmallVec<[_; 8]> = candidates.iter().map(|&(_, node)| self.known_members(node, members)).collect();
+        let most = known.iter().copied().max();
+        let mut known = known.into_iter();
+        candidates.retain(|_| known.next() == most);
+        match missing_tag {
+            Some(tag) if candidates.len() > 1 && candidates.iter().all(|&(_, node)| self.requires(node, tag.name)) => {
+                self.state(site, &Fault::MissingTag { name: tag.name, values: &tag.values });
+            }
+            _ => self.closest(&candidates, site),
+        }
+    }
+
+    /// The members that tell the `candidates` apart, the most widely used first.
+    fn tags(&self, candidates: &[Branch]) -> Vec<Tag<'a>> {
+        let mut by_name = HashMap::<&str, Tag<'a>>::default();
+        for &branch in candidates {
+            for (name, node) in self.rules(branch.1, false).iter().flat_map(|rule| rule.properties()) {
+                let mut values = Vec::new();
+                if self.outline().list(node, &mut values) {
+                    let tag = by_name.entry(name).or_insert_with(|| Tag { name, users: Vec::new(), values: Vec::new() });
+                    if tag.users.last().is_none_or(|user| user.0 != branch) {
+                        tag.users.push((branch, node));
+                        tag.values.append(&mut values);
+                    }
+                }
+            }
+        }
+        let tells_apart = |tag: &Tag<'_>| tag.values.len() == 1 || tag.users.iter().any(|user| user.1 != tag.users[0].1);
+        let mut tags: Vec<_> =
+            by_name.into_values().filter(tells_apart).map(|tag| Tag { values: distinct(tag.values), ..tag }).collect();
+        tags.sort_unstable_by_key(|tag| (Reverse(tag.users.len()), Reverse(tag.values.len()), tag.name));
+        tags
+    }
+
+    fn rules(&self, node: NodeId, optional: bool) -> Rules<'a> {
+        let mut rules = Rules::new();
+        self.outline().rules(node, optional, &mut rules);
+        rules
+    }
+
+    fn requires(&self, node: NodeId, name: &str) -> bool {
+        self.rules(node, false).iter().any(|rule| rule.required.contains(&name))
+    }
+
+    fn known_members(&self, node: NodeId, members: &Map<String, Value>) -> usize {
+        let rules = self.rules(node, true);
+        members.keys().filter(|name| rules.iter().any(|rule| rule.members.get(name).is_some())).count()
+    }
+
+    /// Explains the nearest candidate. Where several are one plain fault away, it names them all.
+    fn closest(&mut self, candidates: &[Branch], site: Site<'a, '_>) {
+        if let [(index, node)] = *candidates {
+            return self.beneath(node, site, &[Step::Index(index)]);
+        }
+        let distances: SmallVec<[_; 4]> = candidates.iter().map(|&(_, node)| self.distance(node, site)).collect();
+        let Some((nearest, &(index, node))) = distances.iter().zip(candidates).min_by_key(|(distance, _)| distance.weight) else {
+            return;
+        };
+        if let Some(total) = &mut self.trial {
+            return total.add(*nearest);
+        }
+        let soles: SmallVec<[_; 4]> = distances.iter().filter_map(|distance| distance.sole).collect();
+        if nearest.sole.is_some() && soles.iter().any(|sole| *sole != soles[0]) {
+            self.state(site, &Fault::Either(&soles));
+        } else {
+            self.beneath(node, site, &[Step::Index(index)]);
+        }
+    }
+
+    /// Walks `node` as a trial.
+    pub fn distance(&mut self, node: NodeId, site: Site<'a, '_>) -> Distance<'a> {
+        let outer = self.trial.replace(Distance::default());
+        self.node(node, site);
+        std::mem::replace(&mut self.trial, outer).unwrap_or_default()
+    }
+}
+
+fn distinct(mut values: Vec<Const<'_>>) -> Vec<Const<'_>> {
+    let mut seen = HashSet::default();
+    values.retain(|value| seen.insert(*value));
+    values
+}

@@ -1,0 +1,178 @@
+//! The report that users see.
+
+use std::fmt;
+
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+
+const MOST_VIOLATIONS: usize = 20;
+const MOST_BYTES: usize = 4096;
+
+/// One way in which an instance fails its schema.
+///
+/// It holds no value of the instance. Property names are escaped and cut short, so every part is
+/// one line that is safe to print.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Violation {
+    /// The path, the schema path and the message, end to end.
+    pub(super) text: String,
+    pub(super) path_end: usize,
+    pub(super) schema_path_end: usize,
+    pub(super) keyword: &'static str,
+}
+
+impl Violation {
+    /// A violation that has no place in the instance or the schema.
+    pub(super) fn of_whole(keyword: &'static str, message: &str) -> Self {
+        Self { text: message.to_owned(), path_end: 0, schema_path_end: 0, keyword }
+    }
+
+    /// Where in the instance, as a JSON Pointer. Empty for the instance itself.
+    #[must_use]
+    pub fn path(&self) -> &str {
+        &self.text[..self.path_end]
+    }
+
+    /// Where in the schema, as a JSON Pointer. References within the document are followed.
+    #[must_use]
+    pub fn schema_path(&self) -> &str {
+        &self.text[self.path_end..self.schema_path_end]
+    }
+
+    /// The keyword that failed. It is `limit` for a limit, `json` for text that is malformed or
+    /// repeats a key, and `false` for the schema `false` as a whole.
+    #[must_use]
+    pub fn keyword(&self) -> &'static str {
+        self.keyword
+    }
+
+    /// What was expected, such as `must be at most 100`.
+    #[must_use]
+    pub fn message(&self) -> &str {
+        &self.text[self.schema_path_end..]
+    }
+
+    /// At least its size in the longest of `Display`, `Debug` and JSON.
+    fn size(&self) -> usize {
+        const FIELD_NAMES: usize = 72;
+        let escapes = self.text.bytes().filter(|byte| matches!(byte, b'"' | b'\\')).count();
+        self.text.len() + escapes + self.keyword.len() + FIELD_NAMES
+    }
+}
+
+impl fmt::Display for Violation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.path().is_empty() { "(root)" } else { self.path() })?;
+        f.write_str(": ")?;
+        f.write_str(self.message())
+    }
+}
+
+impl fmt::Debug for Violation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // The parts are printable already, and escaping them again could outgrow the report's limit.
+        f.debug_struct("Violation")
+            .field("path", &format_args!("`{}`", self.path()))
+            .field("keyword", &self.keyword)
+            .field("schema_path", &format_args!("`{}`", self.schema_path()))
+            .field("message", &format_args!("`{}`", self.message()))
+            .finish()
+    }
+}
+
+impl Serialize for Violation {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Violation", 4)?;
+        fields.serialize_field("path", self.path())?;
+        fields.serialize_field("keyword", self.keyword)?;
+        fields.serialize_field("schemaPath", self.schema_path())?;
+        fields.serialize_field("message", self.message())?;
+        fields.end()
+    }
+}
+
+/// Why an instance is invalid: at most 20 violations and 4 KiB, in a fixed order.
+///
+/// It displays one violation to a line, and serialises as `{"violations": [..], "more": false}`.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Violations {
+    list: Vec<Violation>,
+    bytes: usize,
+    has_more: bool,
+}
+
+impl Violations {
+    /// Adds `violation`, unless it says nothing new or there is no room.
+    pub(super) fn push(&mut self, violation: Violation) {
+        const FRAME: usize = 64;
+        let is_same = |known: &Violation| known.path() == violation.path() && known.message() == violation.message();
+        if self.has_more || self.list.iter().any(is_same) {
+            return;
+        }
+        self.bytes += violation.size();
+        self.has_more = self.list.len() == MOST_VIOLATIONS || !self.is_empty() && self.bytes + FRAME > MOST_BYTES;
+        if !self.has_more {
+            self.list.push(violation);
+        }
+    }
+
+    /// The violations.
+    pub fn iter(&self) -> std::slice::Iter<'_, Violation> {
+        self.list.iter()
+    }
+
+    /// How many violations are listed.
+    #[must_use]
+    pub fn len(&self) -> usize {
+        self.list.len()
+    }
+
+    /// Whether none is listed. A validator never returns such a report.
+    #[must_use]
+    pub fn is_empty(&self) -> bool {
+        self.list.is_empty()
+    }
+
+    /// Whether there are more violations than the report has room for.
+    #[must_use]
+    pub fn has_more(&self) -> bool {
+        self.has_more
+    }
+}
+
+impl<'a> IntoIterator for &'a Violations {
+    type Item = &'a Violation;
+    type IntoIter = std::slice::Iter<'a, Violation>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl fmt::Display for Violations {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (index, violation) in self.iter().enumerate() {
+            if index > 0 {
+                f.write_str("\n")?;
+            }
+            fmt::Display::fmt(violation, f)?;
+        }
+        if self.has_more { f.write_str("\n… and more violations") } else { Ok(()) }
+    }
+}
+
+impl fmt::Debug for Violations {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Violations").field("list", &self.list).field("has_more", &self.has_more).finish_non_exhaustive()
+    }
+}
+
+impl Serialize for Violations {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Violations", 2)?;
+        fields.serialize_field("violations", &self.list)?;
+        fields.serialize_field("more", &self.has_more)?;
+        fields.end()
+    }
+}
+
+impl std::error::Error for Violations {}

@@ -1,0 +1,62 @@
+//! Finds repeated keys, which `serde_json` drops without a word and other parsers may not.
+
+use std::borrow::Cow;
+
+use serde_json::Value;
+use smallvec::SmallVec;
+
+use super::syntax::{self, Step, token};
+use super::{Scanner, is_reserved};
+use crate::program::{Node, NodeId};
+
+/// Why text does not stand for one value.
+pub(crate) enum ParseError {
+    Malformed(serde_json::Error),
+    Repeated(Repeat),
+}
+
+/// The second occurrence of a key in one object.
+pub(crate) struct Repeat {
+    pub name: String,
+    pub offset: usize,
+}
+
+/// Parses text that every parser reads the same way.
+pub(crate) fn parse(text: &[u8]) -> Result<Value, ParseError> {
+    let value = serde_json::from_slice(text).map_err(ParseError::Malformed)?;
+    let (byte, at) = token(text, 0);
+    let mut repeat = None;
+    // The text is well-formed, so only a repeat can stop this.
+    let _ = Scanner::new(&[Node::ANY], text).without_repeats(byte, at, 0, &mut repeat);
+    repeat.map_or(Ok(value), |repeat| Err(ParseError::Repeated(repeat)))
+}
+
+impl Scanner<'_> {
+    /// Reads any well-formed value, unless one of its objects has a `repeat`.
+    pub(super) fn without_repeats(&mut self, byte: u8, at: usize, depth: u32, repeat: &mut Option<Repeat>) -> Step {
+        match byte {
+            b'{' => self.object_without_repeats(at, depth, repeat),
+            b'[' => syntax::array(self.text, at, depth, |byte, at| self.without_repeats(byte, at, depth + 1, repeat)),
+            _ => self.value(NodeId::ANY, byte, at, depth),
+        }
+    }
+
+    fn object_without_repeats(&mut self, at: usize, depth: u32, repeat: &mut Option<Repeat>) -> Step {
+        let text = self.text;
+        let mut names = SmallVec::<[(usize, Cow<'_, [u8]>, usize); 24]>::new();
+        let end = syntax::object(text, at, depth, |name, byte, at| {
+            let decoded = if name.has_escapes { name.to_vec(text).into() } else { Cow::from(name.raw(text)) };
+            self.gave_up |= is_reserved(&decoded);
+            // Lengths come first because they settle most comparisons.
+            names.push((decoded.len(), decoded, name.start - 1));
+            self.without_repeats(byte, at, depth + 1, repeat)
+        })?;
+        names.sort_unstable();
+        let twins = names.windows(2).filter(|pair| pair[0].1 == pair[1].1);
+        let Some((_, name, offset)) = twins.map(|pair| &pair[1]).min_by_key(|twin| twin.2) else {
+            return Ok(end);
+        };
+        *repeat = Some(Repeat { name: String::from_utf8_lossy(name).into_owned(), offset: *offset });
+        Err(end)
+    }
+}
