@@ -105,6 +105,26 @@ impl Node<'_> {
         }
     }
 
+    /// The allowed types that nothing else constrains, which is what `plain` holds.
+    #[must_use]
+    pub fn unconstrained(&self) -> Types {
+        let rules = [
+            (Types::STRING, !self.string.is_empty()),
+            (Types::NUMBER, !self.number.is_empty()),
+            (Types::ARRAY, self.array.is_some()),
+            (Types::OBJECT, self.object.is_some()),
+        ];
+        let ruled = rules.into_iter().filter_map(|(kind, has_rule)| has_rule.then_some(kind));
+        let listed = self.values.map(|values| values.scope);
+        ruled.chain(listed).chain(self.logic.iter().map(Logic::scope)).fold(self.types, Types::without)
+    }
+
+    /// The types that the node may accept, going by `type` and the listed values.
+    #[must_use]
+    pub fn possible(&self) -> Types {
+        self.values.map_or(self.types, |values| self.types.and(values.kinds()))
+    }
+
     /// Whether `number` has an allowed type and passes the number checks.
     #[inline]
     pub(crate) fn accepts_number(&self, number: Num) -> bool {

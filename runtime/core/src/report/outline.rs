@@ -39,10 +39,7 @@ impl<'a> Outline<'a> {
     /// The types that `id` may accept.
     pub fn types(&mut self, id: NodeId) -> Types {
         let Some(node) = self.visit(id) else { return Types::ALL };
-        let mut types = node.types;
-        if let Some(values) = node.values {
-            types = types.and(values.kinds());
-        }
+        let mut types = node.possible();
         for logic in node.logic {
             if let Logic::Any(branches) | Logic::One(branches) = logic {
                 types = types.and(branches.iter().fold(Types::NONE, |all, &branch| all.or(self.types(branch))));

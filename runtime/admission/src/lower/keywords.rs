@@ -1,0 +1,307 @@
+//! What each keyword means. The meta-schema has vouched for the shape of every value here.
+
+use serde_json::{Map, Value};
+use toolgate_core::number::Num;
+use toolgate_core::pattern::Pattern;
+use toolgate_core::printable::Printable;
+use toolgate_core::program::{
+    ArrayRule, Const, Contains, Dependency, Logic, Node, NodeId, NumberCheck, ObjectRule, StringCheck, Types, Values,
+};
+use toolgate_core::refusal::{BuildError, Code};
+
+use super::{Leftovers, Lowering, Origin};
+use crate::dialect::Dialect;
+use crate::document::{PositionId, Step, Target, sorted};
+use crate::pattern::{self, PatternError};
+use crate::rewrite::object_with;
+
+/// A subschema that is being lowered.
+#[derive(Clone, Copy)]
+struct Schema<'s> {
+    keywords: &'s Map<String, Value>,
+    dialect: Dialect,
+    origin: Origin,
+}
+
+impl<'s> Schema<'s> {
+    fn get(&self, keyword: &str) -> Option<&'s Value> {
+        self.keywords.get(keyword)
+    }
+
+    /// A keyword that draft-07 does not have.
+    fn get_2020(&self, keyword: &str) -> Option<&'s Value> {
+        self.get(keyword).filter(|_| self.dialect == Dialect::Draft2020)
+    }
+
+    fn members(&self, keyword: &str) -> impl Iterator<Item = (&'s str, &'s Value)> + use<'s> {
+        self.get(keyword).and_then(Value::as_object).into_iter().flat_map(sorted)
+    }
+
+    fn number(&self, keyword: &str) -> Option<Num> {
+        self.get(keyword).and_then(Value::as_number).map(Num::of)
+    }
+
+    /// A count too large to hold is as good as the largest.
+    fn count(&self, keyword: &str) -> Option<u64> {
+        self.number(keyword).map(|count| count.as_integer().and_then(|count| count.try_into().ok()).unwrap_or(u64::MAX))
+    }
+}
+
+/// Which groups of keywords a subschema has. Most have one at most, and looking up every keyword
+/// in turn would be most of the work of compiling them.
+#[derive(Default)]
+#[expect(clippy::struct_excessive_bools, reason = "they are independent")]
+struct Groups {
+    values: bool,
+    scalar: bool,
+    array: bool,
+    object: bool,
+    logic: bool,
+}
+
+impl Groups {
+    fn of(keywords: &Map<String, Value>) -> Self {
+        let mut groups = Self::default();
+        for keyword in keywords.keys() {
+            *match keyword.as_str() {
+                "const" | "enum" => &mut groups.values,
+                "exclusiveMaximum" | "exclusiveMinimum" | "format" | "maxLength" | "maximum" | "minLength" | "minimum"
+                | "multipleOf" | "pattern" => &mut groups.scalar,
+                "contains" | "items" | "maxItems" | "minItems" | "prefixItems" | "unevaluatedItems" | "uniqueItems" => &mut groups.array,
+                "additionalProperties" | "maxProperties" | "minProperties" | "patternProperties" | "properties"
+                | "propertyNames" | "required" | "unevaluatedProperties" => &mut groups.object,
+                "$dynamicRef" | "$ref" | "allOf" | "anyOf" | "dependencies" | "dependentRequired" | "dependentSchemas"
+                | "if" | "not" | "oneOf" => &mut groups.logic,
+                _ => continue,
+            } = true;
+        }
+        groups
+    }
+}
+
+impl<'a, 's> Lowering<'a, '_, 's> {
+    /// The node for a subschema, and its origin completed.
+    pub(super) fn keywords(&mut self, mut origin: Origin) -> Result<(Node<'a>, Origin), BuildError> {
+        let position = &self.document[origin.position];
+        let Value::Object(keywords) = position.value else { return Ok((Node::ANY, origin)) };
+        let schema = Schema { keywords, dialect: self.document.dialect_of(origin.position), origin };
+        let groups = Groups::of(keywords);
+        let mut node = Node { types: types(schema.get("type")), ..Node::ANY };
+        let mut logic = Vec::new();
+        if groups.scalar {
+            (node.string, node.number) = self.scalar_checks(schema)?;
+        }
+        if groups.object {
+            node.object = Some(self.object(schema)?);
+            origin.properties = self.leftovers(schema, "additionalProperties", "unevaluatedProperties");
+        }
+        // Draft-07 ignores the siblings of `$ref`. Their patterns and formats had to be sound, though.
+        if let (Dialect::Draft7, Some(target)) = (schema.dialect, position.reference) {
+            let logic = self.arena.alloc_slice_copy(&[self.reference(schema, "/$ref", target)]);
+            return Ok((Node { logic, ..Node::ANY }, Origin { properties: Leftovers::default(), ..origin }));
+        }
+        if groups.array {
+            node.array = Some(self.array(schema));
+            origin.items = self.leftovers(schema, "items", "unevaluatedItems");
+        }
+        if groups.values {
+            node.values = self.values(schema, &mut logic);
+        }
+        if groups.logic {
+            self.logic(schema, &mut logic);
+        }
+        Ok((Node { logic: self.arena.alloc_slice_copy(&logic), ..node }, origin))
+    }
+
+    /// The node for a subschema of `schema`. An absent one accepts everything.
+    fn child(&mut self, schema: Schema<'s>, value: Option<&Value>) -> NodeId {
+        let position = value.and_then(|value| self.document.position_of(value));
+        position.map_or(NodeId::ANY, |position| self.node_at(position, schema.origin.scope))
+    }
+
+    fn children(&mut self, schema: Schema<'s>, list: &Value) -> &'a [NodeId] {
+        let items = list.as_array().map_or(&[][..], Vec::as_slice);
+        self.arena.alloc_slice_fill_iter(items.iter().map(|item| self.child(schema, Some(item))))
+    }
+
+    fn names(&self, list: Option<&Value>) -> &'a [&'a str] {
+        let names = list.and_then(Value::as_array).map_or(&[][..], Vec::as_slice);
+        self.arena.alloc_slice_fill_iter(names.iter().map(|name| &*self.arena.alloc_str(name.as_str().unwrap_or_default())))
+    }
+
+    fn leftovers(&mut self, schema: Schema<'s>, evaluates: &str, unevaluated: &str) -> Leftovers {
+        Leftovers {
+            are_evaluated: schema.get(evaluates).is_some(),
+            unevaluated: schema.get_2020(unevaluated).map(|value| self.child(schema, Some(value))),
+        }
+    }
+
+    fn values(&mut self, schema: Schema<'s>, logic: &mut Vec<Logic<'a>>) -> Option<&'a Values<'a>> {
+        let arena = self.arena;
+        let list = |values: &[Value], is_const| {
+            let listed: Vec<_> = values.iter().map(|value| Const::new(arena, value)).collect();
+            &*arena.alloc(Values { is_const, ..Values::new(arena, &listed, Types::ALL) })
+        };
+        let constant = schema.get("const").map(|value| list(std::slice::from_ref(value), true));
+        let listed = schema.get("enum").and_then(Value::as_array).map(|values| list(values, false));
+        if constant.is_some() && listed.is_some() {
+            logic.push(Logic::Ref { node: self.drafts.add(Node { values: listed, ..Node::ANY }), location: "" });
+        }
+        constant.or(listed)
+    }
+
+    fn scalar_checks(&mut self, schema: Schema<'s>) -> Result<(&'a [StringCheck<'a>], &'a [NumberCheck]), BuildError> {
+        let mut string = Vec::new();
+        string.extend(schema.count("minLength").filter(|&least| least > 0).map(StringCheck::MinLength));
+        string.extend(schema.count("maxLength").map(StringCheck::MaxLength));
+        if let Some(Value::String(source)) = schema.get("pattern") {
+            let pattern = self.pattern(schema, source, &[Step::Name("pattern")])?;
+            string.extend(pattern.filter(|pattern| !pattern.matches_everything()).map(StringCheck::Pattern));
+        }
+        let mut number = Vec::new();
+        number.extend(schema.number("minimum").map(NumberCheck::Minimum));
+        number.extend(schema.number("exclusiveMinimum").map(NumberCheck::ExclusiveMinimum));
+        number.extend(schema.number("maximum").map(NumberCheck::Maximum));
+        number.extend(schema.number("exclusiveMaximum").map(NumberCheck::ExclusiveMaximum));
+        number.extend(schema.number("multipleOf").map(NumberCheck::MultipleOf));
+        if let (Some(named), Some(Value::String(name))) = (self.formats, schema.get("format")) {
+            match named(name) {
+                Some(format) if format.is_numeric() => number.push(NumberCheck::Format(format)),
+                Some(format) => string.push(StringCheck::Format(format)),
+                None => {
+                    return Err(BuildError::new(
+                        Code::UnknownFormat,
+                        self.document.keyword_pointer(schema.origin.position, "format"),
+                        format!("formats are asserted, but there is no checker for {}", Printable::quoted(name)),
+                        "use a standard format or a `pattern`, or compile this schema without asserting formats",
+                    ));
+                }
+            }
+        }
+        Ok((self.arena.alloc_slice_copy(&string), self.arena.alloc_slice_copy(&number)))
+    }
+
+    /// Compiles the pattern written at `place`. One that nothing reaches is only checked.
+    fn pattern(&mut self, schema: Schema<'s>, source: &str, place: &[Step<'_>]) -> Result<Option<&'a Pattern<'a>>, BuildError> {
+        let compiled = match self.patterns.get(source) {
+            Some(&known) => Ok(Some(known)),
+            None if !self.is_reachable => pattern::check(source).map(|()| None),
+            None => pattern::compile(source, self.arena).map(|pattern| {
+                let pattern = &*self.arena.alloc(pattern);
+                self.patterns.insert(pattern.source, pattern);
+                Some(pattern)
+            }),
+        };
+        compiled.map_err(|error| {
+            let (code, problem, reason, help) = match error {
+                PatternError::Invalid(reason) => {
+                    (Code::InvalidPattern, "is not an ECMA-262 regular expression", reason, "write it as JavaScript's `RegExp` would take it")
+                }
+                PatternError::TooLarge(reason) => (Code::Limit, "is too large", reason, "simplify it, or split it into several patterns"),
+            };
+            let pointer = self.document.pointer(schema.origin.position, place);
+            BuildError::new(code, pointer, format!("{} {problem}: {reason}", Printable::quoted(source)), help)
+        })
+    }
+
+    fn array(&mut self, schema: Schema<'s>) -> &'a ArrayRule<'a> {
+        let tuple = schema.get("items").filter(|items| items.is_array());
+        let (prefix, rest) = match tuple {
+            Some(_) => (tuple, schema.get("additionalItems")),
+            None => (schema.get_2020("prefixItems"), schema.get("items")),
+        };
+        let bound = |keyword| schema.get_2020(keyword).and_then(|_| schema.count(keyword));
+        self.arena.alloc(ArrayRule {
+            prefix: prefix.map_or(&[], |prefix| self.children(schema, prefix)),
+            rest: self.child(schema, rest),
+            is_draft7_tuple: tuple.is_some(),
+            min: schema.count("minItems").unwrap_or(0),
+            max: schema.count("maxItems").unwrap_or(u64::MAX),
+            unique: schema.get("uniqueItems").is_some_and(|unique| unique == true),
+            contains: schema.get("contains").map(|value| Contains {
+                node: self.child(schema, Some(value)),
+                min: bound("minContains").unwrap_or(1),
+                max: bound("maxContains").unwrap_or(u64::MAX),
+            }),
+        })
+    }
+
+    fn object(&mut self, schema: Schema<'s>) -> Result<&'a ObjectRule<'a>, BuildError> {
+        let arena = self.arena;
+        let mut patterns = Vec::new();
+        for (source, value) in schema.members("patternProperties") {
+            let pattern = self.pattern(schema, source, &[Step::Name("patternProperties"), Step::Name(source)])?;
+            patterns.extend(pattern.map(|pattern| (pattern, self.child(schema, Some(value)))));
+        }
+        let required = self.names(schema.get("required"));
+        let properties = schema.members("properties").map(|(name, value)| (&*arena.alloc_str(name), self.child(schema, Some(value))));
+        let named = object_with(arena, properties, required);
+        Ok(arena.alloc(ObjectRule {
+            patterns: arena.alloc_slice_copy(&patterns),
+            additional: self.child(schema, schema.get("additionalProperties")),
+            names: self.child(schema, schema.get("propertyNames")),
+            min: schema.count("minProperties").unwrap_or(0),
+            max: schema.count("maxProperties").unwrap_or(u64::MAX),
+            ..named
+        }))
+    }
+
+    fn logic(&mut self, schema: Schema<'s>, logic: &mut Vec<Logic<'a>>) {
+        let position = &self.document[schema.origin.position];
+        logic.extend(position.reference.map(|target| self.reference(schema, "/$ref", target)));
+        logic.extend(position.dynamic_reference.map(|target| self.reference(schema, "/$dynamicRef", target)));
+        logic.extend(schema.get("allOf").map(|list| Logic::All(self.children(schema, list))));
+        logic.extend(schema.get("anyOf").map(|list| Logic::Any(self.children(schema, list))));
+        logic.extend(schema.get("oneOf").map(|list| Logic::One(self.children(schema, list))));
+        logic.extend(schema.get("not").map(|value| Logic::Not(self.child(schema, Some(value)))));
+        if schema.get("if").is_some() {
+            let [condition, then, otherwise] = ["if", "then", "else"].map(|keyword| self.child(schema, schema.get(keyword)));
+            logic.push(Logic::If(condition, then, otherwise));
+        }
+        let keywords: &[_] = match schema.dialect {
+            Dialect::Draft2020 => &["dependencies", "dependentRequired", "dependentSchemas"],
+            Dialect::Draft7 => &["dependencies"],
+        };
+        for &keyword in keywords {
+            for (trigger, value) in schema.members(keyword) {
+                logic.push(Logic::Dependency(self.arena.alloc(Dependency {
+                    keyword,
+                    trigger: self.arena.alloc_str(trigger),
+                    required: self.names(Some(value)),
+                    node: self.child(schema, Some(value)),
+                })));
+            }
+        }
+    }
+
+    /// A target in a meta-schema has no place in the document, so it is reported under `step`.
+    fn reference(&mut self, schema: Schema<'s>, step: &'static str, target: Target<'s>) -> Logic<'a> {
+        let position = self.scopes.resolve(schema.origin.scope, target);
+        let location = if self.document.own_positions().contains(&position) { self.location(position) } else { step };
+        Logic::Ref { node: self.node_at(position, schema.origin.scope), location }
+    }
+
+    fn location(&mut self, position: PositionId) -> &'a str {
+        const MORE_THAN_A_REPORT_SHOWS: usize = 512;
+        self.locations.entry(position).or_insert_with(|| {
+            let mut location = String::from("#");
+            for step in self.document.steps(position) {
+                match step {
+                    _ if location.len() > MORE_THAN_A_REPORT_SHOWS => break,
+                    Step::Name(name) => Step::Name(&name[..name.floor_char_boundary(MORE_THAN_A_REPORT_SHOWS)]).append_to(&mut location),
+                    Step::Index(_) => step.append_to(&mut location),
+                }
+            }
+            self.arena.alloc_str(&location)
+        })
+    }
+}
+
+fn types(written: Option<&Value>) -> Types {
+    let named = |name: &Value| name.as_str().and_then(Types::named).unwrap_or(Types::NONE);
+    match written {
+        None => Types::ALL,
+        Some(Value::Array(names)) => names.iter().map(named).fold(Types::NONE, Types::or),
+        Some(name) => named(name),
+    }
+}

@@ -1,0 +1,140 @@
+//! Turns an admitted document into nodes, keyword for keyword.
+//!
+//! A subschema becomes one node for each dynamic scope that it is reached in, which resolves every
+//! `$dynamicRef` ahead of time. Subschemas that nothing reaches are lowered too, for their errors.
+
+mod cycles;
+mod keywords;
+mod scopes;
+mod unevaluated;
+
+use bumpalo::Bump;
+use foldhash::HashMap;
+use serde_json::Value;
+use toolgate_core::pattern::Pattern;
+use toolgate_core::program::{Node, NodeId};
+use toolgate_core::refusal::BuildError;
+
+use self::scopes::{ScopeId, Scopes};
+use crate::FormatLookup;
+use crate::bounds::{MAX_SUBSCHEMAS, too_many_subschemas};
+use crate::document::{Document, PositionId};
+use crate::drafts::Drafts;
+
+/// The patterns compiled so far, by their source.
+pub(crate) type Patterns<'a> = HashMap<&'a str, &'a Pattern<'a>>;
+
+/// The nodes of `document`, and the one for its root.
+pub(crate) fn lower<'a>(
+    document: &Document<'_>,
+    formats: Option<FormatLookup>,
+    arena: &'a Bump,
+    patterns: &mut Patterns<'a>,
+) -> Result<(Drafts<'a>, NodeId), BuildError> {
+    let mut lowering = Lowering {
+        document,
+        formats,
+        arena,
+        patterns,
+        drafts: Drafts::new(arena, document.len()),
+        origins: Vec::with_capacity(document.len()),
+        lowered: 0,
+        first_node: vec![None; document.len()],
+        other_nodes: HashMap::default(),
+        scopes: Scopes::new(document),
+        locations: HashMap::default(),
+        is_reachable: true,
+    };
+    let root = lowering.node_at(0, Scopes::EMPTY);
+    lowering.drain()?;
+    let reachable = lowering.origins.len();
+    lowering.is_reachable = false;
+    for position in document.own_positions() {
+        lowering.node_at(position, Scopes::EMPTY);
+    }
+    lowering.drain()?;
+    lowering.refuse_cycles()?;
+    lowering.resolve_unevaluated(reachable)?;
+    Ok((lowering.drafts, root))
+}
+
+/// Where a node comes from, and what it says that the node itself does not record.
+#[derive(Clone, Copy)]
+struct Origin {
+    node: NodeId,
+    position: PositionId,
+    scope: ScopeId,
+    properties: Leftovers,
+    items: Leftovers,
+}
+
+/// How a subschema treats the members or items that it does not name.
+#[derive(Clone, Copy, Default)]
+struct Leftovers {
+    /// It has `additionalProperties` or `items`, even if as `true`.
+    are_evaluated: bool,
+    /// Its `unevaluatedProperties` or `unevaluatedItems`.
+    unevaluated: Option<NodeId>,
+}
+
+struct Lowering<'a, 'l, 's> {
+    document: &'l Document<'s>,
+    formats: Option<FormatLookup>,
+    arena: &'a Bump,
+    patterns: &'l mut Patterns<'a>,
+    drafts: Drafts<'a>,
+    /// In the order of their nodes. Those from `lowered` on are still to be filled in.
+    origins: Vec<Origin>,
+    lowered: usize,
+    first_node: Vec<Option<(ScopeId, NodeId)>>,
+    other_nodes: HashMap<(PositionId, ScopeId), NodeId>,
+    scopes: Scopes<'s>,
+    /// What reports call each target of a reference.
+    locations: HashMap<PositionId, &'a str>,
+    is_reachable: bool,
+}
+
+impl Lowering<'_, '_, '_> {
+    /// The node for `position` when it is reached in the scope `outer`. It is filled in later.
+    fn node_at(&mut self, position: PositionId, outer: ScopeId) -> NodeId {
+        if let Value::Bool(accepts) = *self.document[position].value {
+            return if accepts { NodeId::ANY } else { NodeId::NEVER };
+        }
+        let scope = if self.is_reachable { self.scopes.enter(outer, self.document[position].resource) } else { outer };
+        let known = match self.first_node[position] {
+            Some((first, node)) if first == scope || !self.is_reachable => Some(node),
+            Some(_) => self.other_nodes.get(&(position, scope)).copied(),
+            None => None,
+        };
+        known.unwrap_or_else(|| {
+            let node = self.drafts.add(Node::ANY);
+            if self.first_node[position].get_or_insert((scope, node)).1 != node {
+                self.other_nodes.insert((position, scope), node);
+            }
+            self.origins.push(Origin { node, position, scope, properties: Leftovers::default(), items: Leftovers::default() });
+            node
+        })
+    }
+
+    fn drain(&mut self) -> Result<(), BuildError> {
+        // A subschema is copied for each scope, with its lists, so their bulk is limited too.
+        const MOST_COPIED_BYTES: usize = 256 << 20;
+        let before = self.arena.allocated_bytes();
+        while let Some(&origin) = self.origins.get(self.lowered) {
+            let is_bloated = !self.other_nodes.is_empty() && self.arena.allocated_bytes() - before > MOST_COPIED_BYTES;
+            if self.origins.len() > MAX_SUBSCHEMAS || self.scopes.is_overgrown() || is_bloated {
+                return Err(too_many_subschemas(String::new()));
+            }
+            let (node, origin) = self.keywords(origin)?;
+            self.drafts[origin.node] = node;
+            self.origins[self.lowered] = origin;
+            self.lowered += 1;
+        }
+        Ok(())
+    }
+
+    /// The origin of a node that stands for a subschema other than `true` or `false`.
+    fn origin(&self, node: NodeId) -> Option<&Origin> {
+        self.origins.binary_search_by_key(&node, |origin| origin.node).ok().map(|index| &self.origins[index])
+    }
+}

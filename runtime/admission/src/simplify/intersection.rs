@@ -1,0 +1,148 @@
+//! Merges nodes that all apply, so that an object or array is visited once.
+
+use foldhash::HashSet;
+use toolgate_core::program::{ArrayRule, Logic, Node, NodeId, ObjectRule, Types};
+
+use super::Simplifier;
+use crate::rewrite::object_with;
+
+impl<'a> Simplifier<'a> {
+    /// A node that accepts what all of the simplified `parts` do.
+    pub(super) fn intersect(&mut self, parts: &[NodeId]) -> NodeId {
+        let mut seen = HashSet::default();
+        let parts: Vec<_> = parts.iter().copied().filter(|&part| self.drafts[part] != Node::ANY && seen.insert(part)).collect();
+        let (first, rest) = match parts[..] {
+            [] => return NodeId::ANY,
+            [only] => return only,
+            [first, ref rest @ ..] => (first, rest),
+        };
+        let mut merged = self.drafts[first];
+        let mut apart = Vec::new();
+        for &part in rest {
+            match self.merge(&merged, &self.drafts[part].clone()) {
+                Some(node) => merged = node,
+                None => apart.push(part),
+            }
+        }
+        if merged.types == Types::NONE {
+            return NodeId::NEVER;
+        }
+        if !apart.is_empty() {
+            if merged.logic.len() > MOST_KEYWORDS {
+                apart.insert(0, self.drafts.add(merged));
+                merged = Node::ANY;
+            }
+            let all = Logic::All(self.drafts.list(&apart));
+            merged.logic = self.drafts.arena.alloc_slice_copy(&[merged.logic, &[all]].concat());
+        }
+        self.drafts.add(merged)
+    }
+
+    fn merge(&mut self, left: &Node<'a>, right: &Node<'a>) -> Option<Node<'a>> {
+        if left.values.is_some() && right.values.is_some() {
+            return None;
+        }
+        let types = left.types.and(right.types);
+        Some(Node {
+            types,
+            plain: types,
+            values: left.values.or(right.values),
+            string: self.joined(left.string, right.string)?,
+            number: self.joined(left.number, right.number)?,
+            logic: self.joined(left.logic, right.logic)?,
+            array: match (left.array, right.array) {
+                (Some(left), Some(right)) => Some(self.merge_arrays(left, right)?),
+                (left, right) => left.or(right),
+            },
+            object: match (left.object, right.object) {
+                (Some(left), Some(right)) => Some(self.merge_objects(left, right)?),
+                (left, right) => left.or(right),
+            },
+        })
+    }
+
+    fn joined<T: Copy + PartialEq>(&mut self, left: &'a [T], right: &'a [T]) -> Option<&'a [T]> {
+        if left.len() + right.len() > MOST_KEYWORDS {
+            return None;
+        }
+        let mut all = left.to_vec();
+        all.extend(right.iter().filter(|keyword| !left.contains(keyword)));
+        Some(self.drafts.arena.alloc_slice_copy(&all))
+    }
+
+    fn merge_arrays(&mut self, left: &ArrayRule<'a>, right: &ArrayRule<'a>) -> Option<&'a ArrayRule<'a>> {
+        let length = left.prefix.len().max(right.prefix.len());
+        if left.contains.is_some() && right.contains.is_some() || !self.spend(length + 1) {
+            return None;
+        }
+        let arena = self.drafts.arena;
+        Some(arena.alloc(ArrayRule {
+            prefix: arena.alloc_slice_fill_with(length, |index| self.both(left.item(index), right.item(index))),
+            rest: self.both(left.rest, right.rest),
+            is_draft7_tuple: false,
+            min: left.min.max(right.min),
+            max: left.max.min(right.max),
+            unique: left.unique || right.unique,
+            contains: left.contains.or(right.contains),
+        }))
+    }
+
+    fn merge_objects(&mut self, left: &ObjectRule<'a>, right: &ObjectRule<'a>) -> Option<&'a ObjectRule<'a>> {
+        // A pattern takes members away from its own rule's `additional` only, so the other rule
+        // must have nothing there.
+        let mut clashes = |one: &ObjectRule<'_>, other: &ObjectRule<'_>| {
+            !one.patterns.is_empty()
+                && (self.simplify(other.additional) != NodeId::ANY
+                    || self.simplify(one.additional) != NodeId::ANY
+                        && (!other.patterns.is_empty() || other.properties().any(|(name, _)| one.property(name).is_none())))
+        };
+        let size = |rule: &ObjectRule<'_>| rule.members.entries.len() + rule.patterns.len();
+        let cost = size(left) + size(right) + 1;
+        if cost > MOST_MEMBERS || clashes(left, right) || clashes(right, left) || !self.spend(cost) {
+            return None;
+        }
+        let arena = self.drafts.arena;
+        let schema_of = |rule: &ObjectRule<'_>, name| rule.property(name).unwrap_or(rule.additional);
+        let only_right = right.properties().filter(|(name, _)| left.property(name).is_none());
+        let properties: Vec<_> =
+            left.properties().chain(only_right).map(|(name, _)| (name, self.both(schema_of(left, name), schema_of(right, name)))).collect();
+        let mut seen = HashSet::default();
+        let required: Vec<_> = left.required.iter().chain(right.required).copied().filter(|&name| seen.insert(name)).collect();
+        Some(arena.alloc(ObjectRule {
+            patterns: arena.alloc_slice_copy(&[left.patterns, right.patterns].concat()),
+            additional: self.both(left.additional, right.additional),
+            names: self.both(left.names, right.names),
+            min: left.min.max(right.min),
+            max: left.max.min(right.max),
+            ..object_with(arena, properties, &required)
+        }))
+    }
+
+    /// The schema of a member or item that two rules speak of. It is simplified when it is needed,
+    /// and the same parts always give the same node, which is what closes a recursive merge.
+    fn both(&mut self, left: NodeId, right: NodeId) -> NodeId {
+        if left == NodeId::NEVER || right == NodeId::NEVER {
+            return NodeId::NEVER;
+        }
+        let flatten = |node: &NodeId| self.parts.get(node).map_or_else(|| vec![*node], |parts| parts.to_vec());
+        let mut parts: Vec<_> = [left, right].iter().flat_map(flatten).filter(|&part| self.drafts[part] != Node::ANY).collect();
+        parts.sort_unstable();
+        parts.dedup();
+        self.fuel = self.fuel.saturating_sub(parts.len().saturating_sub(2));
+        match parts[..] {
+            [] => NodeId::ANY,
+            [only] => only,
+            _ => self.intersections.get(&parts[..]).copied().unwrap_or_else(|| {
+                let parts = self.drafts.list(&parts);
+                let node = self.drafts.add_logic(Logic::All(parts));
+                self.intersections.insert(parts, node);
+                self.parts.insert(node, parts);
+                node
+            }),
+        }
+    }
+}
+
+/// Longer lists are left where they are, or a chain of references would copy them at every link.
+const MOST_KEYWORDS: usize = 16;
+const MOST_MEMBERS: usize = 1024;
