@@ -12,8 +12,19 @@ use crate::program::{
 use crate::view::View;
 
 /// Whether `value` is valid.
+#[must_use]
+pub fn is_valid(program: &Program<'_>, value: &Value) -> bool {
+    run(program, value)
+}
+
+/// Whether the object with these `members` is valid.
+#[must_use]
+pub fn is_valid_object(program: &Program<'_>, members: &Map<String, Value>) -> bool {
+    run(program, members)
+}
+
 #[inline]
-pub fn is_valid<'v>(program: &Program<'_>, value: impl Into<View<'v>> + Copy) -> bool {
+fn run<'v>(program: &Program<'_>, value: impl Into<View<'v>> + Copy) -> bool {
     Context::run(|context| {
         Interpreter { nodes: program.nodes }.holds(program.roots.verdict, value, context, 0)
     })

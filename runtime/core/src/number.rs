@@ -89,8 +89,7 @@ fn is_whole(float: f64) -> bool {
     float.abs() >= NO_FRACTIONS_FROM || float as i64 as f64 == float
 }
 
-#[inline]
-#[expect(clippy::cast_possible_truncation, clippy::cast_precision_loss)]
+#[expect(clippy::cast_possible_truncation, clippy::cast_precision_loss, clippy::cast_sign_loss)]
 fn compare_mixed(float: f64, int: i128) -> Ordering {
     let rounded = i64::try_from(int).map_or_else(|_| int as u64 as f64, |int| int as f64);
     // Rounding keeps order, so only a tie needs a second look, and then the float is whole.

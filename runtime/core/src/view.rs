@@ -61,6 +61,20 @@ impl<'v> From<&'v Value> for View<'v> {
     }
 }
 
+impl<'v> From<&'v Number> for View<'v> {
+    #[inline]
+    fn from(number: &'v Number) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl<'v> From<&'v [Value]> for View<'v> {
+    #[inline]
+    fn from(items: &'v [Value]) -> Self {
+        Self::Array(items)
+    }
+}
+
 impl<'v> From<&'v str> for View<'v> {
     #[inline]
     fn from(text: &'v str) -> Self {

@@ -19,6 +19,8 @@ use crate::rewrite::{MapNodes, object_with};
 
 pub(crate) struct Simplifier<'a> {
     pub drafts: Drafts<'a>,
+    /// How many of the drafts were there at the start. The later ones are simple already.
+    written: usize,
     /// A node maps to itself while it is being simplified.
     simplified: HashMap<NodeId, NodeId>,
     /// The intersections that merging has asked for, by their sorted parts and the other way round.
@@ -34,6 +36,7 @@ impl<'a> Simplifier<'a> {
     pub fn new(drafts: Drafts<'a>) -> Self {
         Self {
             fuel: 4096 + 8 * drafts.len(),
+            written: drafts.len(),
             drafts,
             simplified: HashMap::default(),
             intersections: HashMap::default(),
@@ -48,8 +51,12 @@ impl<'a> Simplifier<'a> {
         if node.logic.is_empty() {
             return if node == Node::ANY { NodeId::ANY } else { id };
         }
+        if id.index() >= self.written && !self.parts.contains_key(&id) {
+            return id;
+        }
         if let Some(&known) = self.simplified.get(&id) {
-            return known;
+            // `known` may have been under way then, and be finished now.
+            return self.simplified.get(&known).copied().unwrap_or(known);
         }
         self.has_changed = true;
         self.simplified.insert(id, id);
@@ -60,7 +67,7 @@ impl<'a> Simplifier<'a> {
             }
             self.intersect(&parts)
         });
-        self.simplified.extend([(id, result), (result, result)]);
+        self.simplified.insert(id, result);
         result
     }
 

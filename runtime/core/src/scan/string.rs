@@ -21,11 +21,11 @@ pub(super) struct Literal {
 /// A bit for each quote, backslash and control character, and if `ASCII` for each byte above ASCII.
 #[inline]
 fn stops<const ASCII: bool>(block: [u8; BLOCK]) -> u32 {
-    let bytes = u8x16::new(block);
+    let bytes = u8x16::from_array(block);
     let marks = bytes.simd_eq(u8x16::splat(b'"')) | bytes.simd_eq(u8x16::splat(b'\\'));
     if ASCII {
         // Read as signed, the bytes above ASCII are below a space too.
-        let low = i8x16::new(block.map(u8::cast_signed)).simd_lt(i8x16::splat(0x20));
+        let low = i8x16::from_array(block.map(u8::cast_signed)).simd_lt(i8x16::splat(0x20));
         marks.to_bitmask() | low.to_bitmask()
     } else {
         (marks | bytes.min(u8x16::splat(0x1f)).simd_eq(bytes)).to_bitmask()

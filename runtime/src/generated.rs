@@ -1,0 +1,69 @@
+//! A schema as generated code describes it.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use serde_json::{Map, Value};
+use toolgate_core::format::Formats;
+use toolgate_core::program::Program;
+
+use crate::validator::Engine;
+use crate::{Tool, Validator};
+
+/// One compiled schema.
+pub struct Generated {
+    /// The verdict on an object.
+    pub object: fn(&Map<String, Value>) -> bool,
+    /// The verdict on anything else.
+    pub other: fn(&Value) -> bool,
+    /// What the scanner and the reports read.
+    pub program: Program<'static>,
+    /// The tool's name, or the stem of the schema's file.
+    pub name: &'static str,
+    /// The stable digest of `name`.
+    pub name_digest: u64,
+    /// The tool's definition, or the bare schema.
+    pub text: &'static str,
+    /// Where the schema is in `text`.
+    pub span: Range<usize>,
+    /// The stable digest of the schema.
+    pub digest: u64,
+    /// How `format` was compiled.
+    pub formats: Formats,
+    /// The schema, once something has asked for it. Validation never does.
+    pub parsed: Parsed,
+}
+
+/// A schema that is parsed on first use.
+pub type Parsed = OnceLock<Box<Value>>;
+
+impl Generated {
+    pub(crate) fn schema(&self) -> &Value {
+        self.parsed.get_or_init(|| {
+            serde_json::from_str(&self.text[self.span.clone()]).expect("the build has parsed this text")
+        })
+    }
+}
+
+/// Refuses every instance.
+pub fn refuse<T: ?Sized>(_: &T) -> bool {
+    false
+}
+
+/// The validator for `schema`.
+#[must_use]
+pub const fn validator(schema: &'static Generated) -> Validator {
+    Validator(Engine::Generated(schema))
+}
+
+/// The tool that has these schemas.
+#[must_use]
+pub const fn tool(input: &'static Generated, output: Option<&'static Generated>) -> Tool {
+    Tool {
+        input: (input, validator(input)),
+        output: match output {
+            Some(output) => Some((output, validator(output))),
+            None => None,
+        },
+    }
+}

@@ -1,0 +1,111 @@
+//! The one validator type.
+
+use std::fmt;
+
+use serde_json::{Map, Value};
+use toolgate_core::program::Program;
+use toolgate_core::{report, scan};
+
+use crate::Violations;
+use crate::generated::Generated;
+
+/// Checks instances against one schema. It never changes them.
+///
+/// Generated code and the run-time fallback give the same verdicts and the same reports. A clone is
+/// a cheap handle, which threads can share.
+#[derive(Clone)]
+pub struct Validator(pub(crate) Engine);
+
+#[derive(Clone)]
+pub(crate) enum Engine {
+    Generated(&'static Generated),
+    #[cfg(feature = "dynamic")]
+    Fallback(crate::fallback::Fallback),
+}
+
+impl Validator {
+    /// Whether `instance` is valid.
+    #[inline]
+    #[must_use]
+    pub fn is_valid(&self, instance: &Value) -> bool {
+        match (&self.0, instance) {
+            (Engine::Generated(generated), Value::Object(members)) => (generated.object)(members),
+            (Engine::Generated(generated), _) => (generated.other)(instance),
+            #[cfg(feature = "dynamic")]
+            (Engine::Fallback(fallback), _) => toolgate_core::interpret::is_valid(fallback.program(), instance),
+        }
+    }
+
+    /// Checks `instance`. This costs no more than [`is_valid`](Self::is_valid) if it is valid.
+    ///
+    /// # Errors
+    /// With a report that holds none of the instance's values.
+    #[inline]
+    pub fn validate(&self, instance: &Value) -> Result<(), Violations> {
+        if self.is_valid(instance) { Ok(()) } else { Err(report::explain(self.program(), instance.into())) }
+    }
+
+    /// Whether `text` is well-formed JSON and valid. For ordinary schemas no `Value` is built.
+    ///
+    /// Text that repeats a key passes only if it is valid whichever occurrence a parser keeps.
+    #[inline]
+    #[must_use]
+    pub fn is_valid_json(&self, text: &[u8]) -> bool {
+        scan::is_valid(self.program(), text)
+    }
+
+    /// Checks JSON text. This costs no more than [`is_valid_json`](Self::is_valid_json) if it is
+    /// valid.
+    ///
+    /// # Errors
+    /// With the report that the parsed text would get, or the line and column where it is malformed.
+    #[inline]
+    pub fn validate_json(&self, text: &[u8]) -> Result<(), Violations> {
+        report::validate_text(self.program(), text)
+    }
+
+    /// Checks the `arguments` of a tool call. Absent arguments count as `{}`.
+    ///
+    /// # Errors
+    /// With a report that can go back to the caller.
+    #[inline]
+    pub fn check_arguments(&self, arguments: Option<&Map<String, Value>>) -> Result<(), Violations> {
+        let Some(members) = arguments else { return self.validate(&Value::Object(Map::new())) };
+        let is_valid = match &self.0 {
+            Engine::Generated(generated) => (generated.object)(members),
+            #[cfg(feature = "dynamic")]
+            Engine::Fallback(fallback) => toolgate_core::interpret::is_valid_object(fallback.program(), members),
+        };
+        if is_valid { Ok(()) } else { Err(report::explain(self.program(), members.into())) }
+    }
+
+    /// Whether this runs generated code rather than the fallback.
+    #[must_use]
+    pub const fn is_generated(&self) -> bool {
+        self.generated().is_some()
+    }
+
+    #[cfg_attr(not(feature = "dynamic"), expect(clippy::unnecessary_wraps))]
+    pub(crate) const fn generated(&self) -> Option<&'static Generated> {
+        match self.0 {
+            Engine::Generated(generated) => Some(generated),
+            #[cfg(feature = "dynamic")]
+            Engine::Fallback(_) => None,
+        }
+    }
+
+    #[inline]
+    fn program(&self) -> &Program<'_> {
+        match &self.0 {
+            Engine::Generated(generated) => &generated.program,
+            #[cfg(feature = "dynamic")]
+            Engine::Fallback(fallback) => fallback.program(),
+        }
+    }
+}
+
+impl fmt::Debug for Validator {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Validator").field("is_generated", &self.is_generated()).finish_non_exhaustive()
+    }
+}
