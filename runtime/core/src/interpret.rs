@@ -123,7 +123,8 @@ impl Interpreter<'_> {
         }
         let mut is_additional = declared.is_none();
         for &(pattern, node) in rule.patterns {
-            if (is_additional || node != NodeId::ANY) && cx.matches(pattern, name) {
+            let can_matter = node != NodeId::ANY || is_additional && rule.additional != NodeId::ANY;
+            if can_matter && cx.matches(pattern, name) {
                 is_additional = false;
                 if !holds(node, cx) {
                     return false;

@@ -112,27 +112,39 @@ impl<'a, T: Copy> Table<'a, T> {
         self.find(name, Words::of(name))
     }
 
+    /// The position of `name` among the entries.
+    #[inline]
+    #[must_use]
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.locate(name.as_bytes(), Words::of(name.as_bytes()))
+    }
+
     /// Looks up a name whose `words` the caller could read more cheaply.
     #[inline]
     pub(crate) fn find(&self, name: &[u8], words: Words) -> Option<&'a T> {
+        Some(&self.entries.get(self.locate(name, words)?)?.value)
+    }
+
+    #[inline]
+    fn locate(&self, name: &[u8], words: Words) -> Option<usize> {
         let Some(mask) = self.slots.len().checked_sub(1) else {
             return if self.entries.is_empty() { None } else { self.bisect(name) };
         };
         let mut slot = words.hash();
         loop {
-            let entry = self.entries.get(usize::from(self.slots[slot & mask]))?;
+            let position = usize::from(self.slots[slot & mask]);
+            let entry = self.entries.get(position)?;
             let known = entry.name.as_bytes();
             if entry.words == words && known.len() == name.len() && (name.len() <= 16 || known == name) {
-                return Some(&entry.value);
+                return Some(position);
             }
             slot += 1;
         }
     }
 
     #[inline(never)]
-    fn bisect(&self, name: &[u8]) -> Option<&'a T> {
-        let position = self.entries.binary_search_by_key(&name, |entry| entry.name.as_bytes());
-        position.ok().map(|position| &self.entries[position].value)
+    fn bisect(&self, name: &[u8]) -> Option<usize> {
+        self.entries.binary_search_by_key(&name, |entry| entry.name.as_bytes()).ok()
     }
 }
 

@@ -1,0 +1,313 @@
+//! Decides which functions there are, and what they are called.
+//!
+//! A node is checked against a *subject*: any `value`, or one whose type is known already. Asking
+//! for such a check gives an expression. If that calls a function which does not exist yet, the
+//! function is queued, so cycles and long chains need no special care.
+
+use std::collections::{HashMap, VecDeque};
+
+use heck::ToSnakeCase;
+use proc_macro2::{Ident, TokenStream, TokenTree};
+use quote::{ToTokens, format_ident, quote};
+use toolgate_core::program::{Logic, Node, NodeId, StringCheck, Types};
+
+use super::condition::Condition;
+use super::tables::Tables;
+
+/// What an expression looks at. Each subject is always held in a variable of the same name.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Subject {
+    Value,
+    Text,
+    Number,
+    Items,
+    Members,
+}
+
+impl Subject {
+    const TYPED: [Self; 4] = [Self::Members, Self::Items, Self::Text, Self::Number];
+
+    pub fn kind(self) -> Types {
+        match self {
+            Self::Value => Types::ALL,
+            Self::Text => Types::STRING,
+            Self::Number => Types::NUMBER,
+            Self::Items => Types::ARRAY,
+            Self::Members => Types::OBJECT,
+        }
+    }
+
+    /// The subject that a value of this `kind` is unwrapped to. Booleans and null stay as they are.
+    pub fn of(kind: Types) -> Self {
+        Self::TYPED.into_iter().find(|subject| subject.kind() == kind).unwrap_or(Self::Value)
+    }
+
+    fn parameter_type(self) -> TokenStream {
+        match self {
+            Self::Value => quote!(&Value),
+            Self::Text => quote!(&str),
+            Self::Number => quote!(&Number),
+            Self::Items => quote!(&[Value]),
+            Self::Members => quote!(&Map<String, Value>),
+        }
+    }
+}
+
+impl ToTokens for Subject {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        tokens.extend(match self {
+            Self::Value => quote!(value),
+            Self::Text => quote!(text),
+            Self::Number => quote!(number),
+            Self::Items => quote!(items),
+            Self::Members => quote!(members),
+        });
+    }
+}
+
+/// What one function checks.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Job {
+    /// All of a node.
+    Whole(NodeId, Subject),
+    /// A node without its logic.
+    Own(NodeId, Subject),
+    /// The rule that a node has for objects or arrays, which many nodes may share.
+    Rule(NodeId, Subject),
+}
+
+pub(super) struct Functions<'a, 't> {
+    pub nodes: &'a [Node<'a>],
+    pub tables: &'t mut Tables<'a>,
+    /// For each node, whether checking it can reach a limit, and so needs `cx` and `depth`.
+    needs_context: Vec<bool>,
+    /// The first node that holds each rule, by the rule's address.
+    holders: HashMap<usize, NodeId>,
+    names: HashMap<Job, Ident>,
+    stems: HashMap<String, usize>,
+    queue: VecDeque<(Job, String)>,
+    /// What the subschema under construction describes, which new functions are named after.
+    pub topic: String,
+    written: TokenStream,
+}
+
+impl<'a, 't> Functions<'a, 't> {
+    pub fn new(nodes: &'a [Node<'a>], tables: &'t mut Tables<'a>) -> Self {
+        let mut functions = Self {
+            nodes,
+            tables,
+            needs_context: Vec::with_capacity(nodes.len()),
+            holders: HashMap::new(),
+            names: HashMap::new(),
+            stems: HashMap::new(),
+            queue: VecDeque::new(),
+            topic: String::new(),
+            written: TokenStream::new(),
+        };
+        // Only a guard points at a later node.
+        for node in nodes {
+            let needs = functions.own_needs_context(node, Types::ALL) || functions.logic_needs_context(node);
+            functions.needs_context.push(needs);
+        }
+        functions
+    }
+
+    pub fn finish(self) -> TokenStream {
+        self.written
+    }
+
+    /// The functions that give the verdict of `root` on an object, and on anything else.
+    pub fn entry_points(&mut self, root: NodeId, topic: &str) -> (TokenStream, TokenStream) {
+        let is_only_objects = Types::OBJECT.contains(self.nodes[root.index()].types);
+        let object = self.entry_point(root, Subject::Members, topic);
+        (object, if is_only_objects { quote!(refuse) } else { self.entry_point(root, Subject::Value, topic) })
+    }
+
+    fn entry_point(&mut self, root: NodeId, subject: Subject, topic: &str) -> TokenStream {
+        topic.clone_into(&mut self.topic);
+        let call = self.check(root, subject).into_token_stream();
+        while let Some((job, topic)) = self.queue.pop_front() {
+            self.topic = topic;
+            self.write(job);
+        }
+        match self.job(root, subject, true).and_then(|job| self.names.get(&job)) {
+            _ if mentions(&call, "cx") => quote!(|#subject| Context::run(|cx| { let depth = 0; #call })),
+            Some(name) => quote!(#name),
+            None if mentions(&call, &subject.into_token_stream().to_string()) => quote!(|#subject| #call),
+            None => quote!(|_| #call),
+        }
+    }
+
+    /// Whether `subject` satisfies `node`.
+    pub fn check(&mut self, node: NodeId, subject: Subject) -> Condition {
+        self.check_at(node, subject, true, &quote!(depth))
+    }
+
+    /// Whether `subject` satisfies all of `node` but its logic.
+    pub fn check_own(&mut self, node: NodeId, subject: Subject) -> Condition {
+        self.check_at(node, subject, false, &quote!(depth))
+    }
+
+    /// Whether the member or item in `value` satisfies `node`.
+    pub fn check_child(&mut self, node: NodeId) -> Condition {
+        self.check_at(node, Subject::Value, true, &quote!(depth + 1))
+    }
+
+    /// Whether the member's name in `text` satisfies `node`.
+    pub fn check_name(&mut self, node: NodeId) -> Condition {
+        self.check_at(node, Subject::Text, true, &quote!(0))
+    }
+
+    fn check_at(&mut self, id: NodeId, subject: Subject, with_logic: bool, depth: &TokenStream) -> Condition {
+        if let Some(job) = self.job(id, subject, with_logic) {
+            return self.call(job, depth);
+        }
+        let types = self.nodes[id.index()].types;
+        if subject != Subject::Value || types == Types::ALL || types == Types::NONE {
+            return Condition::Constant(types.intersects(subject.kind()));
+        }
+        match Subject::TYPED.into_iter().find(|typed| typed.kind().contains(types)) {
+            Some(typed) if self.job(id, typed, with_logic).is_some() => {
+                let (pattern, check) = (pattern(typed.kind(), true), self.check_at(id, typed, with_logic, depth));
+                Condition::Atom(quote!(matches!(value, #pattern if #check)))
+            }
+            _ => has_type(types),
+        }
+    }
+
+    /// The function that the check calls, unless it is a matter of types or of unwrapping `value`.
+    fn job(&mut self, id: NodeId, subject: Subject, with_logic: bool) -> Option<Job> {
+        let node = self.nodes[id.index()];
+        let kinds = node.types.and(subject.kind());
+        let has_logic = with_logic && node.logic.iter().any(|logic| logic.scope().intersects(kinds));
+        let is_plain = Node { logic: &[], ..node }.unconstrained().contains(kinds) && kinds.and(Types::NUMBER) != Types::INTEGER;
+        let is_one_type = subject == Subject::Value && Subject::TYPED.iter().any(|typed| typed.kind().contains(kinds));
+        let is_listed = node.values.is_some_and(|values| values.scope.intersects(kinds));
+        match subject {
+            _ if is_one_type || is_plain && !has_logic => None,
+            _ if has_logic => Some(Job::Whole(id, subject)),
+            Subject::Items | Subject::Members if !is_listed => self.rule(id, subject),
+            _ => Some(Job::Own(id, subject)),
+        }
+    }
+
+    fn rule(&mut self, id: NodeId, subject: Subject) -> Option<Job> {
+        let node = &self.nodes[id.index()];
+        let address = match subject {
+            Subject::Members => std::ptr::from_ref(node.object?).addr(),
+            _ => std::ptr::from_ref(node.array?).addr(),
+        };
+        Some(Job::Rule(*self.holders.entry(address).or_insert(id), subject))
+    }
+
+    /// Whether `subject`, an object or array, satisfies the rule that `node` has for it.
+    pub fn check_rule(&mut self, node: NodeId, subject: Subject) -> Condition {
+        self.rule(node, subject).map_or(Condition::TRUE, |job| self.call(job, &quote!(depth)))
+    }
+
+    fn call(&mut self, job: Job, depth: &TokenStream) -> Condition {
+        let name = self.names.get(&job).cloned().unwrap_or_else(|| self.enqueue(job));
+        let (Job::Whole(_, subject) | Job::Own(_, subject) | Job::Rule(_, subject)) = job;
+        let context = self.job_needs_context(job).then(|| quote!(, cx, #depth));
+        Condition::Atom(quote!(#name(#subject #context)))
+    }
+
+    fn enqueue(&mut self, job: Job) -> Ident {
+        const LONGEST_STEM: usize = 48;
+        let words: String = self.topic.chars().take(LONGEST_STEM).map(|letter| if letter.is_ascii_alphanumeric() { letter } else { ' ' }).collect();
+        let mut stem = format!("check {words}").to_snake_case();
+        // A stem never ends in a number of its own, so numbering the repeats makes no new ones.
+        if stem.rsplit('_').next().is_some_and(|last| last.bytes().all(|byte| byte.is_ascii_digit())) {
+            stem.push_str("_value");
+        }
+        let uses = self.stems.entry(stem.clone()).or_default();
+        *uses += 1;
+        let name = if *uses == 1 { format_ident!("{stem}") } else { format_ident!("{stem}_{uses}") };
+        self.names.insert(job, name.clone());
+        self.queue.push_back((job, self.topic.clone()));
+        name
+    }
+
+    fn write(&mut self, job: Job) {
+        let (subject, body) = match job {
+            Job::Whole(node, subject) => (subject, self.whole(node, subject).into_body()),
+            Job::Own(node, subject) => (subject, self.own(node, subject).into_body()),
+            Job::Rule(node, subject @ Subject::Members) => (subject, self.object(node)),
+            Job::Rule(node, subject) => (subject, self.array(node)),
+        };
+        let parameter = |name: &str| if mentions(&body, name) { format_ident!("{name}") } else { format_ident!("_{name}") };
+        let (first, first_type) = (parameter(&subject.into_token_stream().to_string()), subject.parameter_type());
+        let context = self.job_needs_context(job).then(|| {
+            let (cx, depth) = (parameter("cx"), parameter("depth"));
+            quote!(, #cx: &mut Context, #depth: u32)
+        });
+        let name = &self.names[&job];
+        self.written.extend(quote!(fn #name(#first: #first_type #context) -> bool { #body }));
+    }
+
+    fn job_needs_context(&self, job: Job) -> bool {
+        match job {
+            Job::Whole(node, _) => self.needs_context[node.index()],
+            Job::Own(node, subject) | Job::Rule(node, subject) => self.own_needs_context(&self.nodes[node.index()], subject.kind()),
+        }
+    }
+
+    fn own_needs_context(&self, node: &Node<'_>, kinds: Types) -> bool {
+        let needs = |node: NodeId| self.needs_context[node.index()];
+        let string = || node.string.iter().any(|check| matches!(check, StringCheck::Pattern(pattern) if pattern.is_budgeted()));
+        let array = || {
+            node.array.is_some_and(|rule| {
+                let contains = rule.contains.map(|contains| contains.node);
+                rule.unique || rule.prefix.iter().copied().chain([rule.rest]).chain(contains).any(needs)
+            })
+        };
+        let object = || {
+            node.object.is_some_and(|rule| {
+                rule.properties().map(|(_, node)| node).chain([rule.additional, rule.names]).any(needs)
+                    || rule.patterns.iter().any(|&(pattern, node)| pattern.is_budgeted() || needs(node))
+            })
+        };
+        kinds.contains(Types::STRING) && string() || kinds.contains(Types::ARRAY) && array() || kinds.contains(Types::OBJECT) && object()
+    }
+
+    fn logic_needs_context(&self, node: &Node<'_>) -> bool {
+        node.logic.iter().any(|logic| {
+            let mut needs = matches!(logic, Logic::Guard(_));
+            logic.for_each_node(|node| needs = needs || self.needs_context[node.index()]);
+            needs
+        })
+    }
+}
+
+/// Whether `tokens` use the variable `name`.
+pub(super) fn mentions(tokens: &TokenStream, name: &str) -> bool {
+    tokens.clone().into_iter().any(|token| match token {
+        TokenTree::Ident(ident) => ident == name,
+        TokenTree::Group(group) => mentions(&group.stream(), name),
+        TokenTree::Punct(_) | TokenTree::Literal(_) => false,
+    })
+}
+
+/// The pattern for values of one `kind`. If it `binds`, it unwraps them into their subject.
+pub(super) fn pattern(kind: Types, binds: bool) -> TokenStream {
+    let inner = if binds { Subject::of(kind).into_token_stream() } else { quote!(_) };
+    match kind {
+        Types::NULL => quote!(Value::Null),
+        Types::BOOLEAN => quote!(Value::Bool(_)),
+        Types::STRING => quote!(Value::String(#inner)),
+        Types::ARRAY => quote!(Value::Array(#inner)),
+        Types::OBJECT => quote!(Value::Object(#inner)),
+        _ => quote!(Value::Number(#inner)),
+    }
+}
+
+/// Whether `value` is of one of the kinds in `types`.
+fn has_type(types: Types) -> Condition {
+    let mut names = types.names();
+    if let (Some(name), None) = (names.next(), names.next()) {
+        let method = format_ident!("is_{name}");
+        return Condition::Atom(quote!(value.#method()));
+    }
+    let patterns = Types::KINDS.into_iter().filter(|&kind| types.contains(kind)).map(|kind| pattern(kind, false));
+    Condition::Atom(quote!(matches!(value, #(#patterns)|*)))
+}
