@@ -39,7 +39,8 @@ impl Catalog {
     /// The bare schema whose file has this `stem`: `hits` for `schemas/hits.json`.
     #[must_use]
     pub fn schema(&self, stem: &str) -> Option<&'static Validator> {
-        let validator = self.schemas.get(self.position(Key::Schema, Digest::STABLE.string(stem))?)?;
+        let validator =
+            self.schemas.get(self.position(Key::Schema, Digest::STABLE.string(stem))?)?;
         (validator.generated()?.name == stem).then_some(validator)
     }
 
@@ -59,25 +60,39 @@ impl Catalog {
         self.find_digested(schema.into(), Digest::STABLE.of(schema.into(), 0).ok()?)
     }
 
-    pub(crate) fn find_digested(&self, schema: View<'_>, digest: u64) -> Option<&'static Validator> {
-        let validator = validator_at(self.tools, self.schemas, self.position(Key::Identity, digest)?)?;
+    pub(crate) fn find_digested(
+        &self,
+        schema: View<'_>,
+        digest: u64,
+    ) -> Option<&'static Validator> {
+        let validator =
+            validator_at(self.tools, self.schemas, self.position(Key::Identity, digest)?)?;
         equal(validator.generated()?.schema().into(), schema, 0).ok()?.then_some(validator)
     }
 
     fn position(&self, key: Key, digest: u64) -> Option<usize> {
-        self.index[slot_of(self.index, key.salted(digest))].position.map(|position| position as usize)
+        self.index[slot_of(self.index, key.salted(digest))]
+            .position
+            .map(|position| position as usize)
     }
 }
 
 impl fmt::Debug for Catalog {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Catalog").field("tools", &self.tools).field("schemas", &self.schemas.len()).finish_non_exhaustive()
+        f.debug_struct("Catalog")
+            .field("tools", &self.tools)
+            .field("schemas", &self.schemas.len())
+            .finish_non_exhaustive()
     }
 }
 
 /// The catalog of these tools and schemas, whose [`index`] is given.
 #[must_use]
-pub const fn catalog(tools: &'static [&'static Tool], schemas: &'static [&'static Validator], index: &'static [Slot]) -> Catalog {
+pub const fn catalog(
+    tools: &'static [&'static Tool],
+    schemas: &'static [&'static Validator],
+    index: &'static [Slot],
+) -> Catalog {
     Catalog { tools, schemas, index }
 }
 
@@ -123,17 +138,26 @@ const fn slot_of(index: &[Slot], digest: u64) -> usize {
 }
 
 /// Numbers all validators: two for each tool, and then the bare schemas.
-const fn validator_at(tools: &[&'static Tool], schemas: &[&'static Validator], position: usize) -> Option<&'static Validator> {
+const fn validator_at(
+    tools: &[&'static Tool],
+    schemas: &[&'static Validator],
+    position: usize,
+) -> Option<&'static Validator> {
     if position >= 2 * tools.len() {
         return Some(schemas[position - 2 * tools.len()]);
     }
     match (position % 2, tools[position / 2]) {
-        (0, Tool { input: (_, validator), .. }) | (_, Tool { output: Some((_, validator)), .. }) => Some(validator),
+        (0, Tool { input: (_, validator), .. })
+        | (_, Tool { output: Some((_, validator)), .. }) => Some(validator),
         _ => None,
     }
 }
 
-const fn generated_at(tools: &[&'static Tool], schemas: &[&'static Validator], position: usize) -> Option<&'static Generated> {
+const fn generated_at(
+    tools: &[&'static Tool],
+    schemas: &[&'static Validator],
+    position: usize,
+) -> Option<&'static Generated> {
     match validator_at(tools, schemas, position) {
         Some(validator) => validator.generated(),
         None => None,
@@ -156,7 +180,10 @@ const fn insert(index: &mut [Slot], digest: u64, position: usize, wins: bool) ->
 /// # Panics
 /// If two tools or two schemas have one name, which fails the build.
 #[must_use]
-pub const fn index<const SLOTS: usize>(tools: &[&'static Tool], schemas: &[&'static Validator]) -> [Slot; SLOTS] {
+pub const fn index<const SLOTS: usize>(
+    tools: &[&'static Tool],
+    schemas: &[&'static Validator],
+) -> [Slot; SLOTS] {
     let mut index = [Slot::VACANT; SLOTS];
     let mut position = 0;
     while position < 2 * tools.len() + schemas.len() {
@@ -164,8 +191,18 @@ pub const fn index<const SLOTS: usize>(tools: &[&'static Tool], schemas: &[&'sta
             let asserts = matches!(schema.formats, Formats::Assertion);
             insert(&mut index, Key::Identity.salted(schema.digest), position, asserts);
             let is_new = match position.checked_sub(2 * tools.len()) {
-                Some(bare) => insert(&mut index, Key::Schema.salted(schema.name_digest), bare, false),
-                None => position % 2 == 1 || insert(&mut index, Key::Tool.salted(schema.name_digest), position / 2, false),
+                Some(bare) => {
+                    insert(&mut index, Key::Schema.salted(schema.name_digest), bare, false)
+                }
+                None => {
+                    position % 2 == 1
+                        || insert(
+                            &mut index,
+                            Key::Tool.salted(schema.name_digest),
+                            position / 2,
+                            false,
+                        )
+                }
             };
             assert!(is_new, "two entries of this catalog have the same name");
         }

@@ -34,7 +34,6 @@ impl Fallback {
     pub fn program(&self) -> &Program<'_> {
         self.0.borrow_dependent()
     }
-
 }
 
 impl Validator {
@@ -65,13 +64,16 @@ impl Validator {
         Self::build(|compiler| compiler.add(schema, formats))
     }
 
-    fn build(add: impl FnOnce(&mut Compiler<'_>) -> Result<Roots, BuildError>) -> Result<Self, BuildError> {
+    fn build(
+        add: impl FnOnce(&mut Compiler<'_>) -> Result<Roots, BuildError>,
+    ) -> Result<Self, BuildError> {
         const AN_ORDINARY_TOOL: usize = 4000;
-        let compiled = Compiled::try_new(MutBorrow::new(Bump::with_capacity(AN_ORDINARY_TOOL)), |arena| {
-            let mut compiler = Compiler::new(arena.borrow_mut());
-            let roots = add(&mut compiler)?;
-            Ok(Program { nodes: compiler.finish(), roots })
-        })?;
+        let compiled =
+            Compiled::try_new(MutBorrow::new(Bump::with_capacity(AN_ORDINARY_TOOL)), |arena| {
+                let mut compiler = Compiler::new(arena.borrow_mut());
+                let roots = add(&mut compiler)?;
+                Ok(Program { nodes: compiler.finish(), roots })
+            })?;
         Ok(Self(Engine::Fallback(Fallback(Arc::new(compiled)))))
     }
 }
@@ -93,8 +95,16 @@ impl Cache {
         self.0.len()
     }
 
-    pub fn resolve(&self, schema: View<'_>, digest: u64, copy: impl FnOnce() -> Value) -> Result<Validator, BuildError> {
-        let known = self.0.get(&digest).filter(|known| equal((&known.schema).into(), schema, 0) == Ok(true));
+    pub fn resolve(
+        &self,
+        schema: View<'_>,
+        digest: u64,
+        copy: impl FnOnce() -> Value,
+    ) -> Result<Validator, BuildError> {
+        let known = self
+            .0
+            .get(&digest)
+            .filter(|known| equal((&known.schema).into(), schema, 0) == Ok(true));
         if let Some(known) = known {
             return known.compiled.clone();
         }

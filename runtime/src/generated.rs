@@ -40,7 +40,8 @@ pub type Parsed = OnceLock<Box<Value>>;
 impl Generated {
     pub(crate) fn schema(&self) -> &Value {
         self.parsed.get_or_init(|| {
-            serde_json::from_str(&self.text[self.span.clone()]).expect("the build has parsed this text")
+            serde_json::from_str(&self.text[self.span.clone()])
+                .expect("the build has parsed this text")
         })
     }
 }

@@ -63,7 +63,8 @@ macro_rules! __catalog {
     ($tools:expr, $schemas:expr $(,)?) => {{
         const __TOOLS: &[&$crate::Tool] = $tools;
         const __SCHEMAS: &[&$crate::Validator] = $schemas;
-        static __INDEX: [$crate::__private::Slot; $crate::__private::slots_for(__TOOLS.len(), __SCHEMAS.len())] =
+        static __INDEX: [$crate::__private::Slot;
+            $crate::__private::slots_for(__TOOLS.len(), __SCHEMAS.len())] =
             $crate::__private::index(__TOOLS, __SCHEMAS);
         $crate::__private::catalog(__TOOLS, __SCHEMAS, &__INDEX)
     }};

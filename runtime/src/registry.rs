@@ -100,7 +100,11 @@ impl Registry {
         self.unseen.len()
     }
 
-    fn resolve_view(&self, schema: View<'_>, copy: impl FnOnce() -> Value) -> Result<Validator, BuildError> {
+    fn resolve_view(
+        &self,
+        schema: View<'_>,
+        copy: impl FnOnce() -> Value,
+    ) -> Result<Validator, BuildError> {
         // A schema too deep to digest matches nothing, and admission will say why.
         let digest = Digest::STABLE.of(schema, 0).unwrap_or_default();
         match self.catalog.find_digested(schema, digest) {
@@ -134,7 +138,12 @@ impl Unseen {
         0
     }
 
-    fn resolve(&self, _: View<'_>, _: u64, _: impl FnOnce() -> Value) -> Result<Validator, BuildError> {
+    fn resolve(
+        &self,
+        _: View<'_>,
+        _: u64,
+        _: impl FnOnce() -> Value,
+    ) -> Result<Validator, BuildError> {
         Err(BuildError::new(
             crate::Code::UnseenSchema,
             "",

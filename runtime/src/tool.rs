@@ -57,7 +57,10 @@ impl Tool {
     /// # Errors
     /// With a report that can go back to the caller.
     #[inline]
-    pub fn check_arguments(&self, arguments: Option<&Map<String, Value>>) -> Result<(), Violations> {
+    pub fn check_arguments(
+        &self,
+        arguments: Option<&Map<String, Value>>,
+    ) -> Result<(), Violations> {
         self.input().check_arguments(arguments)
     }
 }

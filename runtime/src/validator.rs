@@ -32,7 +32,9 @@ impl Validator {
             (Engine::Generated(generated), Value::Object(members)) => (generated.object)(members),
             (Engine::Generated(generated), _) => (generated.other)(instance),
             #[cfg(feature = "dynamic")]
-            (Engine::Fallback(fallback), _) => toolgate_core::interpret::is_valid(fallback.program(), instance),
+            (Engine::Fallback(fallback), _) => {
+                toolgate_core::interpret::is_valid(fallback.program(), instance)
+            }
         }
     }
 
@@ -42,7 +44,11 @@ impl Validator {
     /// With a report that holds none of the instance's values.
     #[inline]
     pub fn validate(&self, instance: &Value) -> Result<(), Violations> {
-        if self.is_valid(instance) { Ok(()) } else { Err(report::explain(self.program(), instance.into())) }
+        if self.is_valid(instance) {
+            Ok(())
+        } else {
+            Err(report::explain(self.program(), instance.into()))
+        }
     }
 
     /// Whether `text` is well-formed JSON and valid. For ordinary schemas no `Value` is built.
@@ -69,12 +75,17 @@ impl Validator {
     /// # Errors
     /// With a report that can go back to the caller.
     #[inline]
-    pub fn check_arguments(&self, arguments: Option<&Map<String, Value>>) -> Result<(), Violations> {
+    pub fn check_arguments(
+        &self,
+        arguments: Option<&Map<String, Value>>,
+    ) -> Result<(), Violations> {
         let Some(members) = arguments else { return self.validate(&Value::Object(Map::new())) };
         let is_valid = match &self.0 {
             Engine::Generated(generated) => (generated.object)(members),
             #[cfg(feature = "dynamic")]
-            Engine::Fallback(fallback) => toolgate_core::interpret::is_valid_object(fallback.program(), members),
+            Engine::Fallback(fallback) => {
+                toolgate_core::interpret::is_valid_object(fallback.program(), members)
+            }
         };
         if is_valid { Ok(()) } else { Err(report::explain(self.program(), members.into())) }
     }
@@ -106,6 +117,8 @@ impl Validator {
 
 impl fmt::Debug for Validator {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Validator").field("is_generated", &self.is_generated()).finish_non_exhaustive()
+        f.debug_struct("Validator")
+            .field("is_generated", &self.is_generated())
+            .finish_non_exhaustive()
     }
 }

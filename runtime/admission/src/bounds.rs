@@ -86,11 +86,13 @@ fn too_deep(value: View<'_>, depth: usize) -> Option<String> {
     let below = |child: &Value| too_deep(child.into(), depth + 1);
     match value {
         View::Array(_) | View::Object(_) if depth == MAX_SCHEMA_DEPTH => Some(String::new()),
-        View::Array(items) => {
-            items.iter().enumerate().find_map(|(index, item)| below(item).map(|rest| format!("/{index}{rest}")))
-        }
-        View::Object(members) => sorted(members)
-            .find_map(|(name, value)| below(value).map(|rest| format!("/{}{rest}", pointer::escape(name)))),
+        View::Array(items) => items
+            .iter()
+            .enumerate()
+            .find_map(|(index, item)| below(item).map(|rest| format!("/{index}{rest}"))),
+        View::Object(members) => sorted(members).find_map(|(name, value)| {
+            below(value).map(|rest| format!("/{}{rest}", pointer::escape(name)))
+        }),
         _ => None,
     }
 }

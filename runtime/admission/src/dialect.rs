@@ -58,7 +58,11 @@ impl Dialect {
 
     /// The refusal of a `$schema` that names neither dialect.
     pub(crate) fn unsupported(uri: &str, pointer: String) -> BuildError {
-        let lowered = uri.to_lowercase().replace("draft-7", "draft-07").replace("draft7", "draft-07").replace("draft/07", "draft-07");
+        let lowered = uri
+            .to_lowercase()
+            .replace("draft-7", "draft-07")
+            .replace("draft7", "draft-07")
+            .replace("draft/07", "draft-07");
         let help = match Self::ALL.into_iter().find(|dialect| lowered.contains(dialect.name())) {
             Some(meant) => format!("{} is spelled \"{}\"", meant.name(), meant.uri()),
             None => format!("use \"{}\" or \"{}\"", Self::Draft2020.uri(), Self::Draft7.uri()),
@@ -71,11 +75,23 @@ impl Dialect {
     pub(crate) fn holds(self, keyword: &str) -> Holds {
         match (keyword, self) {
             (
-                "additionalProperties" | "allOf" | "anyOf" | "contains" | "else" | "if" | "items" | "not" | "oneOf"
-                | "propertyNames" | "then",
+                "additionalProperties"
+                | "allOf"
+                | "anyOf"
+                | "contains"
+                | "else"
+                | "if"
+                | "items"
+                | "not"
+                | "oneOf"
+                | "propertyNames"
+                | "then",
                 _,
             )
-            | ("contentSchema" | "prefixItems" | "unevaluatedItems" | "unevaluatedProperties", Self::Draft2020)
+            | (
+                "contentSchema" | "prefixItems" | "unevaluatedItems" | "unevaluatedProperties",
+                Self::Draft2020,
+            )
             | ("additionalItems", Self::Draft7) => Holds::Schemas,
             ("definitions" | "dependencies" | "patternProperties" | "properties", _)
             | ("$defs" | "dependentSchemas", Self::Draft2020) => Holds::NamedSchemas,

@@ -58,7 +58,11 @@ impl<'a> Compiler<'a> {
         self.add_with(schema, (formats == Formats::Assertion).then_some(format::named))
     }
 
-    fn add_with(&mut self, schema: &Value, formats: Option<FormatLookup>) -> Result<Roots, BuildError> {
+    fn add_with(
+        &mut self,
+        schema: &Value,
+        formats: Option<FormatLookup>,
+    ) -> Result<Roots, BuildError> {
         let document = Document::admit(schema)?;
         let (drafts, root) = lower::lower(&document, formats, self.arena, &mut self.patterns)?;
         Ok(self.packer.pack(simplify::Simplifier::new(drafts), root))

@@ -52,7 +52,10 @@ impl<'a> Packer<'a> {
         Self {
             nodes: Drafts::new(arena, 0),
             weights: vec![0, 0],
-            ids: HashMap::from_iter([(key(&Node::ANY), NodeId::ANY), (key(&Node::NEVER), NodeId::NEVER)]),
+            ids: HashMap::from_iter([
+                (key(&Node::ANY), NodeId::ANY),
+                (key(&Node::NEVER), NodeId::NEVER),
+            ]),
             values: Shared(HashSet::default()),
             arrays: Shared(HashSet::default()),
             objects: Shared(HashSet::default()),
@@ -63,7 +66,11 @@ impl<'a> Packer<'a> {
         let mut pass = Pass::new(self, &mut source, true);
         let verdict = pass.node(root);
         let scannable = !pass.has_budgeted_pattern;
-        let written = if source.has_changed { Pass::new(self, &mut source, false).node(root) } else { verdict };
+        let written = if source.has_changed {
+            Pass::new(self, &mut source, false).node(root)
+        } else {
+            verdict
+        };
         Roots { verdict, written, scannable }
     }
 
@@ -79,7 +86,11 @@ impl<'a> Packer<'a> {
     }
 
     fn guard(&self, target: NodeId) -> Node<'a> {
-        Node { plain: Types::NONE, logic: self.nodes.arena.alloc_slice_copy(&[Logic::Guard(target)]), ..Node::ANY }
+        Node {
+            plain: Types::NONE,
+            logic: self.nodes.arena.alloc_slice_copy(&[Logic::Guard(target)]),
+            ..Node::ANY
+        }
     }
 
     fn weight(&self, node: NodeId) -> u32 {
@@ -91,17 +102,21 @@ impl<'a> Packer<'a> {
     }
 
     fn array_weight(&self, rule: &ArrayRule<'_>) -> u32 {
-        self.heaviest(rule.prefix.iter().copied().chain([rule.rest])) + self.heaviest(rule.contains.iter().map(|contains| contains.node))
+        self.heaviest(rule.prefix.iter().copied().chain([rule.rest]))
+            + self.heaviest(rule.contains.iter().map(|contains| contains.node))
     }
 
     fn object_weight(&self, rule: &ObjectRule<'_>) -> u32 {
-        let by_name = self.heaviest(rule.properties().map(|(_, node)| node).chain([rule.additional, rule.names]));
+        let by_name = self
+            .heaviest(rule.properties().map(|(_, node)| node).chain([rule.additional, rule.names]));
         by_name + rule.patterns.iter().map(|&(_, node)| self.weight(node)).sum::<u32>()
     }
 
     fn logic_weight(&self, logic: &Logic<'_>) -> u32 {
         let (mut sum, mut most) = (0, 0);
-        logic.for_each_node(|node| (sum, most) = (sum + self.weight(node), most.max(self.weight(node))));
+        logic.for_each_node(|node| {
+            (sum, most) = (sum + self.weight(node), most.max(self.weight(node)))
+        });
         if matches!(logic, Logic::Tagged(_)) { most } else { sum }
     }
 }
@@ -111,7 +126,13 @@ fn address<T>(part: Option<&T>) -> usize {
 }
 
 fn key<'a>(node: &Node<'a>) -> NodeKey<'a> {
-    (node.types, [address(node.values), address(node.array), address(node.object)], node.string, node.number, node.logic)
+    (
+        node.types,
+        [address(node.values), address(node.array), address(node.object)],
+        node.string,
+        node.number,
+        node.logic,
+    )
 }
 
 #[derive(Clone, Copy)]
@@ -180,14 +201,25 @@ impl<'a, 'p> Pass<'a, 'p> {
         let arena = self.packer.nodes.arena;
         let allows = |kind| draft.types.intersects(kind);
         let values = draft.values.map(|values| {
-            *self.values.entry(address(Some(values))).or_insert_with(|| self.packer.values.share(arena, *values))
+            *self
+                .values
+                .entry(address(Some(values)))
+                .or_insert_with(|| self.packer.values.share(arena, *values))
         });
         let string = if allows(Types::STRING) { draft.string } else { &[] };
         let number = if allows(Types::NUMBER) { draft.number } else { &[] };
-        self.has_budgeted_pattern |= string.iter().any(|check| matches!(check, StringCheck::Pattern(pattern) if pattern.is_budgeted()));
-        let (array, array_weight) = draft.array.filter(|_| allows(Types::ARRAY)).map_or((None, 0), |rule| self.array(rule));
-        let (object, object_weight) = draft.object.filter(|_| allows(Types::OBJECT)).map_or((None, 0), |rule| self.object(rule));
-        let logic = &*arena.alloc_slice_fill_iter(draft.logic.iter().map(|logic| logic.map_nodes(arena, &mut |node| self.node(node))));
+        self.has_budgeted_pattern |= string
+            .iter()
+            .any(|check| matches!(check, StringCheck::Pattern(pattern) if pattern.is_budgeted()));
+        let (array, array_weight) =
+            draft.array.filter(|_| allows(Types::ARRAY)).map_or((None, 0), |rule| self.array(rule));
+        let (object, object_weight) = draft
+            .object
+            .filter(|_| allows(Types::OBJECT))
+            .map_or((None, 0), |rule| self.object(rule));
+        let logic = &*arena.alloc_slice_fill_iter(
+            draft.logic.iter().map(|logic| logic.map_nodes(arena, &mut |node| self.node(node))),
+        );
 
         let node = Node { values, string, number, array, object, logic, ..*draft };
         let logic_weight: u32 = logic.iter().map(|logic| self.packer.logic_weight(logic)).sum();
@@ -200,7 +232,10 @@ impl<'a, 'p> Pass<'a, 'p> {
         }
         let arena = self.packer.nodes.arena;
         let rule = draft.map_nodes(arena, &mut |node| self.node(node));
-        let packed = ((rule != ArrayRule::ANY).then(|| self.packer.arrays.share(arena, rule)), self.packer.array_weight(&rule));
+        let packed = (
+            (rule != ArrayRule::ANY).then(|| self.packer.arrays.share(arena, rule)),
+            self.packer.array_weight(&rule),
+        );
         self.arrays.insert(address(Some(draft)), packed);
         packed
     }
@@ -215,7 +250,10 @@ impl<'a, 'p> Pass<'a, 'p> {
             rule.names = NodeId::ANY;
         }
         self.has_budgeted_pattern |= rule.patterns.iter().any(|(pattern, _)| pattern.is_budgeted());
-        let packed = ((rule != ObjectRule::ANY).then(|| self.packer.objects.share(arena, rule)), self.packer.object_weight(&rule));
+        let packed = (
+            (rule != ObjectRule::ANY).then(|| self.packer.objects.share(arena, rule)),
+            self.packer.object_weight(&rule),
+        );
         self.objects.insert(address(Some(draft)), packed);
         packed
     }

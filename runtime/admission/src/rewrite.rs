@@ -2,7 +2,8 @@
 
 use bumpalo::Bump;
 use toolgate_core::program::{
-    ArrayRule, Claim, Contains, Dependency, Logic, Member, NodeId, ObjectRule, Table, Tagged, Unevaluated,
+    ArrayRule, Claim, Contains, Dependency, Logic, Member, NodeId, ObjectRule, Table, Tagged,
+    Unevaluated,
 };
 
 /// The rule that has these `properties` and `required` names, and nothing else.
@@ -12,11 +13,15 @@ pub(crate) fn object_with<'a>(
     required: &[&'a str],
 ) -> ObjectRule<'a> {
     let masked = &required[..required.len().min(ObjectRule::MASK_BITS)];
-    let bit = |name| masked.iter().position(|&known| known == name).map_or(0, |position| 1 << position);
+    let bit =
+        |name| masked.iter().position(|&known| known == name).map_or(0, |position| 1 << position);
     let declared = properties.into_iter().map(|(name, node)| (name, Some(node)));
     let members = declared.chain(required.iter().map(|&name| (name, None)));
     ObjectRule {
-        members: Table::new(arena, members.map(|(name, node)| (name, Member { node, required_bit: bit(name) }))),
+        members: Table::new(
+            arena,
+            members.map(|(name, node)| (name, Member { node, required_bit: bit(name) })),
+        ),
         required: arena.alloc_slice_copy(required),
         ..ObjectRule::ANY
     }
@@ -39,7 +44,9 @@ impl<'a> MapNodes<'a> for ArrayRule<'a> {
         Self {
             prefix: self.prefix.map_nodes(arena, map),
             rest: map(self.rest),
-            contains: self.contains.map(|contains| Contains { node: map(contains.node), ..contains }),
+            contains: self
+                .contains
+                .map(|contains| Contains { node: map(contains.node), ..contains }),
             ..*self
         }
     }
@@ -48,8 +55,12 @@ impl<'a> MapNodes<'a> for ArrayRule<'a> {
 impl<'a> MapNodes<'a> for ObjectRule<'a> {
     fn map_nodes(&self, arena: &'a Bump, map: &mut dyn FnMut(NodeId) -> NodeId) -> Self {
         Self {
-            members: self.members.map(arena, |member| Member { node: member.node.map(&mut *map), ..member }),
-            patterns: arena.alloc_slice_fill_iter(self.patterns.iter().map(|&(pattern, node)| (pattern, map(node)))),
+            members: self
+                .members
+                .map(arena, |member| Member { node: member.node.map(&mut *map), ..member }),
+            patterns: arena.alloc_slice_fill_iter(
+                self.patterns.iter().map(|&(pattern, node)| (pattern, map(node))),
+            ),
             additional: map(self.additional),
             names: map(self.names),
             ..*self
@@ -59,8 +70,15 @@ impl<'a> MapNodes<'a> for ObjectRule<'a> {
 
 impl<'a> MapNodes<'a> for &'a Unevaluated<'a> {
     fn map_nodes(&self, arena: &'a Bump, map: &mut dyn FnMut(NodeId) -> NodeId) -> Self {
-        let claims = self.claims.iter().map(|claim| Claim { when: map(claim.when), covers: map(claim.covers), ..*claim });
-        arena.alloc(Unevaluated { claims: arena.alloc_slice_fill_iter(claims), rest: map(self.rest) })
+        let claims = self.claims.iter().map(|claim| Claim {
+            when: map(claim.when),
+            covers: map(claim.covers),
+            ..*claim
+        });
+        arena.alloc(Unevaluated {
+            claims: arena.alloc_slice_fill_iter(claims),
+            rest: map(self.rest),
+        })
     }
 }
 
@@ -72,9 +90,15 @@ impl<'a> MapNodes<'a> for Logic<'a> {
             Self::Any(nodes) => Self::Any(nodes.map_nodes(arena, map)),
             Self::One(nodes) => Self::One(nodes.map_nodes(arena, map)),
             Self::Not(node) => Self::Not(map(node)),
-            Self::If(condition, then, otherwise) => Self::If(map(condition), map(then), map(otherwise)),
-            Self::Dependency(rule) => Self::Dependency(arena.alloc(Dependency { node: map(rule.node), ..*rule })),
-            Self::UnevaluatedProperties(rule) => Self::UnevaluatedProperties(rule.map_nodes(arena, map)),
+            Self::If(condition, then, otherwise) => {
+                Self::If(map(condition), map(then), map(otherwise))
+            }
+            Self::Dependency(rule) => {
+                Self::Dependency(arena.alloc(Dependency { node: map(rule.node), ..*rule }))
+            }
+            Self::UnevaluatedProperties(rule) => {
+                Self::UnevaluatedProperties(rule.map_nodes(arena, map))
+            }
             Self::UnevaluatedItems(rule) => Self::UnevaluatedItems(rule.map_nodes(arena, map)),
             Self::For(types, node) => Self::For(types, map(node)),
             Self::Tagged(rule) => {

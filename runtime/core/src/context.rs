@@ -93,8 +93,11 @@ impl Context {
         }
         let work_before = self.work;
         self.open_guards += 1;
-        let verdict =
-            if self.open_guards <= SAFE_ON_ANY_STACK { check(self) } else { with_stack(|| check(self)) };
+        let verdict = if self.open_guards <= SAFE_ON_ANY_STACK {
+            check(self)
+        } else {
+            with_stack(|| check(self))
+        };
         self.open_guards -= 1;
         let worth = if self.remembered.is_some() { WORTH_AN_ENTRY } else { WORTH_A_TABLE };
         if self.work - work_before >= worth {
@@ -126,12 +129,15 @@ impl Context {
     /// Whether `pattern` matches somewhere in `text`.
     #[inline]
     pub fn matches(&mut self, pattern: &Pattern<'_>, text: &str) -> bool {
-        self.limit.is_none() && pattern.is_match(text).unwrap_or_else(|_| self.reach(Limit::PatternSteps))
+        self.limit.is_none()
+            && pattern.is_match(text).unwrap_or_else(|_| self.reach(Limit::PatternSteps))
     }
 
     /// `uniqueItems`, for an array found `depth` levels down.
     #[inline]
     pub fn all_unique(&mut self, items: &[Value], depth: u32) -> bool {
-        items.len() < 2 || first_repeat(items, depth).map_or_else(|limit| self.reach(limit), |pair| pair.is_none())
+        items.len() < 2
+            || first_repeat(items, depth)
+                .map_or_else(|limit| self.reach(limit), |pair| pair.is_none())
     }
 }

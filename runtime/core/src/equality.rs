@@ -68,7 +68,9 @@ pub(crate) fn first_repeat(items: &[Value], depth: u32) -> Result<Option<(usize,
     let digest = Digest(RandomState::new().hash_one(()));
     let mut seen = HashSet::with_capacity(items.len());
     for (later, item) in items.iter().enumerate() {
-        if !seen.insert(digest.of(item.into(), depth + 1)?) && let Some(pair) = earlier_twin(later)? {
+        if !seen.insert(digest.of(item.into(), depth + 1)?)
+            && let Some(pair) = earlier_twin(later)?
+        {
             return Ok(Some(pair));
         }
     }
@@ -95,7 +97,9 @@ impl Digest {
             View::String(text) => Ok(self.string(text)),
             View::Array(items) => {
                 let depth = descend(depth)?;
-                items.iter().try_fold(self.array(), |sum, item| Ok(self.item(sum, self.of(item.into(), depth)?)))
+                items.iter().try_fold(self.array(), |sum, item| {
+                    Ok(self.item(sum, self.of(item.into(), depth)?))
+                })
             }
             View::Object(members) => {
                 let depth = descend(depth)?;

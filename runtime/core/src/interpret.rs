@@ -7,7 +7,8 @@ use smallvec::SmallVec;
 use crate::context::Context;
 use crate::number::Num;
 use crate::program::{
-    ArrayRule, Claim, Logic, Member, Node, NodeId, ObjectRule, Program, Unevaluated, count_is_within,
+    ArrayRule, Claim, Logic, Member, Node, NodeId, ObjectRule, Program, Unevaluated,
+    count_is_within,
 };
 use crate::view::View;
 
@@ -41,7 +42,13 @@ pub(crate) struct Interpreter<'a> {
 impl Interpreter<'_> {
     /// Whether `value`, found `depth` levels down, satisfies `node`.
     #[inline]
-    pub fn holds<'v>(&self, node: NodeId, value: impl Into<View<'v>> + Copy, cx: &mut Context, depth: u32) -> bool {
+    pub fn holds<'v>(
+        &self,
+        node: NodeId,
+        value: impl Into<View<'v>> + Copy,
+        cx: &mut Context,
+        depth: u32,
+    ) -> bool {
         self.check(&self.nodes[node.index()], value, cx, depth)
     }
 
@@ -52,7 +59,13 @@ impl Interpreter<'_> {
         node.plain.covers(value) || self.check(node, value, cx, depth + 1)
     }
 
-    pub fn check<'v>(&self, node: &Node<'_>, value: impl Into<View<'v>> + Copy, cx: &mut Context, depth: u32) -> bool {
+    pub fn check<'v>(
+        &self,
+        node: &Node<'_>,
+        value: impl Into<View<'v>> + Copy,
+        cx: &mut Context,
+        depth: u32,
+    ) -> bool {
         let view = value.into();
         node.types.intersects(view.kind())
             && node.values.is_none_or(|values| values.allows(view))
@@ -60,8 +73,12 @@ impl Interpreter<'_> {
                 View::Null | View::Bool(_) => true,
                 View::Number(number) => node.accepts_number(Num::of(number)),
                 View::String(text) => node.string.iter().all(|check| check.accepts(text, cx)),
-                View::Array(items) => node.array.is_none_or(|rule| self.array(rule, items, cx, depth)),
-                View::Object(members) => node.object.is_none_or(|rule| self.object(rule, members, cx, depth)),
+                View::Array(items) => {
+                    node.array.is_none_or(|rule| self.array(rule, items, cx, depth))
+                }
+                View::Object(members) => {
+                    node.object.is_none_or(|rule| self.object(rule, members, cx, depth))
+                }
             }
             && node.logic.iter().all(|logic| self.logic(logic, value, cx, depth))
     }
@@ -70,8 +87,13 @@ impl Interpreter<'_> {
     fn array(&self, rule: &ArrayRule<'_>, items: &[Value], cx: &mut Context, depth: u32) -> bool {
         let rest = items.get(rule.prefix.len()..).unwrap_or_default();
         rule.allows_length(items.len())
-            && rule.prefix.iter().zip(items).all(|(&node, item)| self.child_holds(node, item, cx, depth))
-            && (rule.rest == NodeId::ANY || rest.iter().all(|item| self.child_holds(rule.rest, item, cx, depth)))
+            && rule
+                .prefix
+                .iter()
+                .zip(items)
+                .all(|(&node, item)| self.child_holds(node, item, cx, depth))
+            && (rule.rest == NodeId::ANY
+                || rest.iter().all(|item| self.child_holds(rule.rest, item, cx, depth)))
             && rule.contains.is_none_or(|contains| {
                 count_is_within(items, contains.min, contains.max, |item| {
                     self.child_holds(contains.node, item, cx, depth)
@@ -81,7 +103,13 @@ impl Interpreter<'_> {
     }
 
     #[inline(never)]
-    fn object(&self, rule: &ObjectRule<'_>, members: &Map<String, Value>, cx: &mut Context, depth: u32) -> bool {
+    fn object(
+        &self,
+        rule: &ObjectRule<'_>,
+        members: &Map<String, Value>,
+        cx: &mut Context,
+        depth: u32,
+    ) -> bool {
         if !rule.allows_length(members.len()) {
             return false;
         }
@@ -135,10 +163,18 @@ impl Interpreter<'_> {
     }
 
     #[inline(never)]
-    pub fn logic<'v>(&self, logic: &Logic<'_>, value: impl Into<View<'v>> + Copy, cx: &mut Context, depth: u32) -> bool {
+    pub fn logic<'v>(
+        &self,
+        logic: &Logic<'_>,
+        value: impl Into<View<'v>> + Copy,
+        cx: &mut Context,
+        depth: u32,
+    ) -> bool {
         match (*logic, value.into()) {
             (Logic::For(types, _), view) if !types.intersects(view.kind()) => true,
-            (Logic::Guard(node), _) => cx.guard(node, value, depth, |cx| self.holds(node, value, cx, depth)),
+            (Logic::Guard(node), _) => {
+                cx.guard(node, value, depth, |cx| self.holds(node, value, cx, depth))
+            }
             (Logic::Tagged(tagged), View::Object(members)) => {
                 let branch = match members.get(tagged.tag) {
                     Some(tag) => tag.as_str().and_then(|tag| tagged.cases.get(tag)),
@@ -154,7 +190,8 @@ impl Interpreter<'_> {
             (Logic::UnevaluatedProperties(rule), view @ View::Object(members)) => {
                 let claims = self.standing(rule, view, cx, depth);
                 members.iter().all(|(name, value)| {
-                    self.covers_member(&claims, name, cx) || self.child_holds(rule.rest, value, cx, depth)
+                    self.covers_member(&claims, name, cx)
+                        || self.child_holds(rule.rest, value, cx, depth)
                 })
             }
             (Logic::UnevaluatedItems(rule), view @ View::Array(items)) => {
@@ -169,15 +206,34 @@ impl Interpreter<'_> {
         }
     }
 
-    pub fn standing(&self, rule: &Unevaluated<'_>, value: View<'_>, cx: &mut Context, depth: u32) -> Standing {
-        rule.claims.iter().copied().filter(|claim| self.holds(claim.when, value, cx, depth)).collect()
+    pub fn standing(
+        &self,
+        rule: &Unevaluated<'_>,
+        value: View<'_>,
+        cx: &mut Context,
+        depth: u32,
+    ) -> Standing {
+        rule.claims
+            .iter()
+            .copied()
+            .filter(|claim| self.holds(claim.when, value, cx, depth))
+            .collect()
     }
 
     pub fn covers_member(&self, claims: &[Claim], name: &str, cx: &mut Context) -> bool {
         claims.iter().any(|claim| self.holds(claim.covers, name, cx, 0))
     }
 
-    pub fn covers_item(&self, claims: &[Claim], index: usize, item: &Value, cx: &mut Context, depth: u32) -> bool {
-        claims.iter().any(|claim| index < claim.prefix as usize || self.child_holds(claim.covers, item, cx, depth))
+    pub fn covers_item(
+        &self,
+        claims: &[Claim],
+        index: usize,
+        item: &Value,
+        cx: &mut Context,
+        depth: u32,
+    ) -> bool {
+        claims.iter().any(|claim| {
+            index < claim.prefix as usize || self.child_holds(claim.covers, item, cx, depth)
+        })
     }
 }

@@ -11,13 +11,18 @@ pub fn slip(written: &str, known: &str) -> Option<usize> {
         return None;
     }
     let letters = |name: &str| -> SmallVec<[u8; LONGEST]> {
-        name.bytes().filter(|byte| !matches!(byte, b'_' | b'-')).map(|byte| byte.to_ascii_lowercase()).collect()
+        name.bytes()
+            .filter(|byte| !matches!(byte, b'_' | b'-'))
+            .map(|byte| byte.to_ascii_lowercase())
+            .collect()
     };
     let (written, known) = (letters(written), letters(known));
     let allowed = (written.len().max(known.len()) / 3).min(3);
     // Each edit adds or removes at most one letter from either side, which is cheap to count.
     let set = |letters: &[u8]| letters.iter().fold(0u64, |set, letter| set | 1 << (letter % 64));
-    let strangers = (set(&written) & !set(&known)).count_ones().max((set(&known) & !set(&written)).count_ones());
+    let strangers = (set(&written) & !set(&known))
+        .count_ones()
+        .max((set(&known) & !set(&written)).count_ones());
     if written.len().abs_diff(known.len()).max(strangers as usize) > allowed {
         return None;
     }

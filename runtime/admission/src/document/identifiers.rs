@@ -13,15 +13,27 @@ use crate::dialect::Dialect;
 const NAMELESS: &str = "toolgate://schema/root";
 
 /// What people write in identifiers although URIs do not allow it.
-const UNWISE: &AsciiSet =
-    &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'\\').add(b'^').add(b'`').add(b'{').add(b'|').add(b'}');
+const UNWISE: &AsciiSet = &CONTROLS
+    .add(b' ')
+    .add(b'"')
+    .add(b'<')
+    .add(b'>')
+    .add(b'\\')
+    .add(b'^')
+    .add(b'`')
+    .add(b'{')
+    .add(b'|')
+    .add(b'}');
 
 /// Resolves a reference that has no fragment against `base`, to its normal form.
 pub(super) fn resolve(base: &str, reference: &str) -> Option<Uri<String>> {
     let reference = utf8_percent_encode(reference, UNWISE).to_string();
     let (base, relative) = (Uri::parse(base).ok()?, UriRef::parse(reference.as_str()).ok()?);
     // The library declines a base such as a URN. RFC 3986 then keeps only its scheme.
-    let resolved = relative.resolve_against(&base).ok().or_else(|| Uri::parse(format!("{}:{reference}", base.scheme())).ok())?;
+    let resolved = relative
+        .resolve_against(&base)
+        .ok()
+        .or_else(|| Uri::parse(format!("{}:{reference}", base.scheme())).ok())?;
     Some(resolved.normalize())
 }
 
@@ -33,7 +45,11 @@ pub(super) fn split(reference: &str) -> (&str, std::borrow::Cow<'_, str>) {
 
 impl<'s> Document<'s> {
     /// Takes in the positions from `root` on, which are one document.
-    pub(super) fn identify(&mut self, root: PositionId, dialect: Dialect) -> Result<(), BuildError> {
+    pub(super) fn identify(
+        &mut self,
+        root: PositionId,
+        dialect: Dialect,
+    ) -> Result<(), BuildError> {
         for id in root..self.positions.len() {
             let outer = self[id].parent.map(|(parent, ..)| self[parent].resource);
             self.positions[id].resource = outer.unwrap_or(self.resources.len());
@@ -51,9 +67,18 @@ impl<'s> Document<'s> {
         self[id].value.get(keyword).and_then(Value::as_str)
     }
 
-    fn identifier(&mut self, id: PositionId, outer: Option<usize>, dialect: Dialect) -> Result<(), BuildError> {
+    fn identifier(
+        &mut self,
+        id: PositionId,
+        outer: Option<usize>,
+        dialect: Dialect,
+    ) -> Result<(), BuildError> {
         let Some(written) = self.text(id, "$id") else {
-            return if outer.is_none() { self.add_resource(id, NAMELESS.to_owned(), dialect) } else { Ok(()) };
+            return if outer.is_none() {
+                self.add_resource(id, NAMELESS.to_owned(), dialect)
+            } else {
+                Ok(())
+            };
         };
         let (reference, anchor) = split(written);
         let base = outer.map_or(NAMELESS, |outer| &self.resources[outer].uri);
@@ -61,30 +86,56 @@ impl<'s> Document<'s> {
             let message = format!("{} {problem}", Printable::quoted(written));
             BuildError::new(code, self.keyword_pointer(id, "$id"), message, help)
         };
-        let uri = resolve(base, reference)
-            .ok_or_else(|| refuse(Code::InvalidSchema, "is not a URI reference", "percent-encode its special characters"))?;
-        let is_reserved = uri.authority().is_some_and(|authority| authority.host().eq_ignore_ascii_case("json-schema.org"));
+        let uri = resolve(base, reference).ok_or_else(|| {
+            refuse(
+                Code::InvalidSchema,
+                "is not a URI reference",
+                "percent-encode its special characters",
+            )
+        })?;
+        let is_reserved = uri
+            .authority()
+            .is_some_and(|authority| authority.host().eq_ignore_ascii_case("json-schema.org"));
         if is_reserved && id < self.own_count {
             let help = "use an identifier of your own; to name the dialect, write `$schema`";
-            return Err(refuse(Code::ReservedIdentifier, "is under json-schema.org, so it could shadow a meta-schema", help));
+            return Err(refuse(
+                Code::ReservedIdentifier,
+                "is under json-schema.org, so it could shadow a meta-schema",
+                help,
+            ));
         }
         let is_nested_draft7 = dialect == Dialect::Draft7 && outer.is_some();
         if is_nested_draft7 && self.text(id, "$ref").is_some() {
             return Ok(());
         }
         // Draft-07 writes an anchor as the fragment of an `$id`.
-        let is_only_an_anchor = is_nested_draft7 && uri == base && (reference.is_empty() || !anchor.is_empty());
+        let is_only_an_anchor =
+            is_nested_draft7 && uri == base && (reference.is_empty() || !anchor.is_empty());
         if !is_only_an_anchor {
             self.add_resource(id, uri.into_string(), dialect)?;
         }
-        if anchor.is_empty() || anchor.starts_with('/') { Ok(()) } else { self.add_anchor(id, "$id", &anchor) }
+        if anchor.is_empty() || anchor.starts_with('/') {
+            Ok(())
+        } else {
+            self.add_anchor(id, "$id", &anchor)
+        }
     }
 
-    fn add_resource(&mut self, id: PositionId, uri: String, dialect: Dialect) -> Result<(), BuildError> {
+    fn add_resource(
+        &mut self,
+        id: PositionId,
+        uri: String,
+        dialect: Dialect,
+    ) -> Result<(), BuildError> {
         const LONGEST_URI: usize = 2048;
         if uri.len() > LONGEST_URI {
             let message = format!("the identifier resolves to more than {LONGEST_URI} bytes");
-            return Err(BuildError::new(Code::Limit, self.keyword_pointer(id, "$id"), message, "shorten it"));
+            return Err(BuildError::new(
+                Code::Limit,
+                self.keyword_pointer(id, "$id"),
+                message,
+                "shorten it",
+            ));
         }
         let resource = self.resources.len();
         if let Some(first) = self.by_uri.insert(uri.clone(), resource) {

@@ -37,7 +37,10 @@ pub(super) fn bundled(uri: &str) -> Option<(&'static Value, Dialect)> {
     match Dialect::named(uri) {
         Some(Dialect::Draft2020) => Some((&meta::DRAFT202012, Dialect::Draft2020)),
         Some(Dialect::Draft7) => Some((&meta::DRAFT7, Dialect::Draft7)),
-        None => Some((vocabulary(uri.strip_prefix("https://json-schema.org/draft/2020-12/meta/")?)?, Dialect::Draft2020)),
+        None => Some((
+            vocabulary(uri.strip_prefix("https://json-schema.org/draft/2020-12/meta/")?)?,
+            Dialect::Draft2020,
+        )),
     }
 }
 
@@ -46,7 +49,8 @@ pub(super) fn check(schema: &Value, dialect: Dialect, depth: usize) -> Result<()
     /// What boon may need for one level, in a debug build.
     const STACK_PER_LEVEL: usize = 64 << 10;
     static DRAFT2020: LazyLock<(Schemas, SchemaIndex)> = LazyLock::new(|| compile(flat_2020()));
-    static DRAFT7: LazyLock<(Schemas, SchemaIndex)> = LazyLock::new(|| compile(Value::clone(&meta::DRAFT7)));
+    static DRAFT7: LazyLock<(Schemas, SchemaIndex)> =
+        LazyLock::new(|| compile(Value::clone(&meta::DRAFT7)));
 
     let stack = (depth + 4) * STACK_PER_LEVEL;
     stacker::maybe_grow(stack, stack, || {
@@ -63,7 +67,11 @@ pub(super) fn check(schema: &Value, dialect: Dialect, depth: usize) -> Result<()
 fn flat_2020() -> Value {
     let mut flat = Value::clone(&meta::DRAFT202012);
     let parts = flat.as_object_mut().and_then(|root| root.remove("allOf")).unwrap_or_default();
-    let names = parts.as_array().into_iter().flatten().filter_map(|part| part["$ref"].as_str()?.strip_prefix("meta/"));
+    let names = parts
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(|part| part["$ref"].as_str()?.strip_prefix("meta/"));
     for part in names.filter_map(vocabulary) {
         for section in ["properties", "$defs"] {
             for (name, schema) in part[section].as_object().into_iter().flatten() {
@@ -80,14 +88,19 @@ fn localise(members: &mut Map<String, Value>) {
     if members.get("$dynamicRef").is_some_and(Value::is_string) {
         members.insert("$ref".to_owned(), "#".into());
     }
-    members.retain(|name, value| !(value.is_string() && matches!(name.as_str(), "$dynamicAnchor" | "$dynamicRef" | "$id" | "format")));
+    members.retain(|name, value| {
+        !(value.is_string()
+            && matches!(name.as_str(), "$dynamicAnchor" | "$dynamicRef" | "$id" | "format"))
+    });
     if let Some(Value::String(reference)) = members.get_mut("$ref") {
         reference.drain(..reference.find('#').unwrap_or(0));
     }
     for value in members.values_mut() {
         match value {
             Value::Object(members) => localise(members),
-            Value::Array(items) => items.iter_mut().filter_map(Value::as_object_mut).for_each(localise),
+            Value::Array(items) => {
+                items.iter_mut().filter_map(Value::as_object_mut).for_each(localise)
+            }
             _ => {}
         }
     }
@@ -100,11 +113,15 @@ fn compile(mut meta_schema: Value) -> (Schemas, SchemaIndex) {
     let mut compiler = boon::Compiler::new();
     compiler.use_loader(Box::new(boon::SchemeUrlLoader::new()));
     let mut schemas = Schemas::new();
-    let index = compiler.add_resource(URI, meta_schema).and_then(|()| compiler.compile(URI, &mut schemas));
+    let index =
+        compiler.add_resource(URI, meta_schema).and_then(|()| compiler.compile(URI, &mut schemas));
     (schemas, index.expect("the bundled meta-schemas are valid"))
 }
 
-fn leaves<'e, 's, 'v>(error: &'e ValidationError<'s, 'v>, found: &mut Vec<&'e ValidationError<'s, 'v>>) {
+fn leaves<'e, 's, 'v>(
+    error: &'e ValidationError<'s, 'v>,
+    found: &mut Vec<&'e ValidationError<'s, 'v>>,
+) {
     if error.causes.is_empty() {
         found.push(error);
     }
@@ -121,13 +138,18 @@ fn refusal(error: &ValidationError<'_, '_>, schema: &Value, dialect: Dialect) ->
     // Of several alternatives for one place, the one that is not merely of another type says more.
     let deepest = failures.into_iter().min_by_key(|failure| {
         let tokens = &failure.instance_location.tokens;
-        (Reverse(tokens.len()), tokens.iter().map(order).collect::<Vec<_>>(), matches!(failure.kind, ErrorKind::Type { .. }))
+        (
+            Reverse(tokens.len()),
+            tokens.iter().map(order).collect::<Vec<_>>(),
+            matches!(failure.kind, ErrorKind::Type { .. }),
+        )
     });
     let deepest = deepest.unwrap_or(error);
     let pointer = deepest.instance_location.to_string();
     let keyword = pointer.rsplit('/').next().unwrap_or_default();
     let value = schema.pointer(&pointer).unwrap_or(&Value::Null);
-    let message = format!("not a valid {} schema: this {}", dialect.name(), expectation(&deepest.kind));
+    let message =
+        format!("not a valid {} schema: this {}", dialect.name(), expectation(&deepest.kind));
     let help = advice(keyword, value, &deepest.kind);
     BuildError::new(Code::InvalidSchema, pointer, message, help)
 }
@@ -139,17 +161,28 @@ fn expectation(kind: &ErrorKind<'_, '_>) -> String {
         _ => format!("a {kind}"),
     };
     match kind {
-        ErrorKind::Type { got, want } if want.contains(Type::Object) && want.contains(Type::Boolean) => {
+        ErrorKind::Type { got, want }
+            if want.contains(Type::Object) && want.contains(Type::Boolean) =>
+        {
             format!("must be a schema (an object or a boolean), but is {}", a(*got))
         }
         ErrorKind::Type { got, want } => {
-            format!("must be {}, but is {}", want.iter().map(a).collect::<Vec<_>>().join(" or "), a(*got))
+            format!(
+                "must be {}, but is {}",
+                want.iter().map(a).collect::<Vec<_>>().join(" or "),
+                a(*got)
+            )
         }
-        ErrorKind::Enum { want } => format!("must be one of {}", want.iter().map(Value::to_string).collect::<Vec<_>>().join(", ")),
+        ErrorKind::Enum { want } => format!(
+            "must be one of {}",
+            want.iter().map(Value::to_string).collect::<Vec<_>>().join(", ")
+        ),
         ErrorKind::Minimum { want, .. } => format!("must be at least {want}"),
         ErrorKind::ExclusiveMinimum { want, .. } => format!("must be greater than {want}"),
         ErrorKind::MinItems { .. } => "must not be empty".to_owned(),
-        ErrorKind::UniqueItems { got: [first, second] } => format!("must have unique items, but items {first} and {second} are equal"),
+        ErrorKind::UniqueItems { got: [first, second] } => {
+            format!("must have unique items, but items {first} and {second} are equal")
+        }
         ErrorKind::Pattern { want, .. } => format!("must match the pattern {want}"),
         other => format!("is wrong: {}", Printable::new(&other.to_string(), 200)),
     }
@@ -161,10 +194,18 @@ fn advice(keyword: &str, value: &Value, kind: &ErrorKind<'_, '_>) -> String {
         return format!("did you mean \"{name}\"?");
     }
     let advice = match (keyword, value) {
-        ("required", Value::Bool(_)) => "list the property's name in the `required` array of the enclosing object",
-        ("items", Value::Array(_)) => "2020-12 writes a tuple as `prefixItems`; for draft-07, name it in `$schema`",
-        ("exclusiveMinimum" | "exclusiveMaximum", Value::Bool(_)) => "give the bound itself as the value, in place of `minimum` or `maximum`",
-        ("$id", Value::String(_)) => "2020-12 allows no fragment in `$id`; name a subschema with `$anchor`",
+        ("required", Value::Bool(_)) => {
+            "list the property's name in the `required` array of the enclosing object"
+        }
+        ("items", Value::Array(_)) => {
+            "2020-12 writes a tuple as `prefixItems`; for draft-07, name it in `$schema`"
+        }
+        ("exclusiveMinimum" | "exclusiveMaximum", Value::Bool(_)) => {
+            "give the bound itself as the value, in place of `minimum` or `maximum`"
+        }
+        ("$id", Value::String(_)) => {
+            "2020-12 allows no fragment in `$id`; name a subschema with `$anchor`"
+        }
         (_, Value::Null) if matches!(kind, ErrorKind::Enum { .. }) => "write \"null\" in quotes",
         (_, Value::Null) => "leave the keyword out instead of setting it to null",
         _ if matches!(kind, ErrorKind::UniqueItems { .. }) => "remove the repeat",

@@ -97,8 +97,9 @@ impl<'s> Document<'s> {
     /// The steps from the root to a position.
     pub fn steps(&self, id: PositionId) -> Vec<Step<'s>> {
         let parents = std::iter::successors(self[id].parent, |&(parent, ..)| self[parent].parent);
-        let mut steps: Vec<_> =
-            parents.flat_map(|(_, keyword, below)| below.into_iter().chain([Step::Name(keyword)])).collect();
+        let mut steps: Vec<_> = parents
+            .flat_map(|(_, keyword, below)| below.into_iter().chain([Step::Name(keyword)]))
+            .collect();
         steps.reverse();
         steps
     }
@@ -134,7 +135,9 @@ impl Step<'_> {
 }
 
 /// The members by name, so that no result depends on `serde_json`'s `preserve_order`.
-pub(crate) fn sorted(members: &Map<String, Value>) -> impl ExactSizeIterator<Item = (&str, &Value)> {
+pub(crate) fn sorted(
+    members: &Map<String, Value>,
+) -> impl ExactSizeIterator<Item = (&str, &Value)> {
     let mut members: Vec<_> = members.iter().map(|(name, value)| (name.as_str(), value)).collect();
     members.sort_unstable_by_key(|&(name, _)| name);
     members.into_iter()

@@ -42,15 +42,26 @@ impl<'s> Document<'s> {
     fn follow(&mut self, id: PositionId, keyword: &str) -> Result<Option<Target<'s>>, BuildError> {
         let Some(written) = self.text(id, keyword) else { return Ok(None) };
         let (uri, fragment) = split(written);
-        let resource = if uri.is_empty() { Some(self[id].resource) } else { self.resource_at(id, uri)? };
-        let found = resource.ok_or(Miss::NoResource).and_then(|resource| self.locate(resource, &fragment));
+        let resource =
+            if uri.is_empty() { Some(self[id].resource) } else { self.resource_at(id, uri)? };
+        let found =
+            resource.ok_or(Miss::NoResource).and_then(|resource| self.locate(resource, &fragment));
         let position = found.map_err(|miss| self.refuse(id, keyword, written, &miss))?;
         let is_dynamic = |name: &&str| keyword == "$dynamicRef" && *name == fragment;
-        Ok(Some(Target { position, dynamic_anchor: self.text(position, "$dynamicAnchor").filter(is_dynamic) }))
+        Ok(Some(Target {
+            position,
+            dynamic_anchor: self.text(position, "$dynamicAnchor").filter(is_dynamic),
+        }))
     }
 
-    fn resource_at(&mut self, from: PositionId, reference: &str) -> Result<Option<usize>, BuildError> {
-        let Some(uri) = resolve(&self.resources[self[from].resource].uri, reference) else { return Ok(None) };
+    fn resource_at(
+        &mut self,
+        from: PositionId,
+        reference: &str,
+    ) -> Result<Option<usize>, BuildError> {
+        let Some(uri) = resolve(&self.resources[self[from].resource].uri, reference) else {
+            return Ok(None);
+        };
         if !self.by_uri.contains_key(uri.as_str())
             && let Some((schema, dialect)) = meta::bundled(uri.as_str())
         {
@@ -63,10 +74,15 @@ impl<'s> Document<'s> {
 
     fn locate(&self, resource: usize, fragment: &str) -> Result<PositionId, Miss> {
         if !fragment.is_empty() && !fragment.starts_with('/') {
-            return self.anchors.get(&(resource, fragment.to_owned())).copied().ok_or(Miss::NoAnchor);
+            return self
+                .anchors
+                .get(&(resource, fragment.to_owned()))
+                .copied()
+                .ok_or(Miss::NoAnchor);
         }
         let value = self[self.resources[resource].root].value.pointer(fragment);
-        let value = value.ok_or_else(|| Miss::NoValue { resource, pointer: fragment.to_owned() })?;
+        let value =
+            value.ok_or_else(|| Miss::NoValue { resource, pointer: fragment.to_owned() })?;
         self.position_of(value).ok_or(Miss::NotASchema)
     }
 
@@ -93,15 +109,25 @@ impl<'s> Document<'s> {
                 ("points at a place that is not a schema position", format!("move the target under `{definitions}` and refer to it there"))
             }
         };
-        let code = if matches!(miss, Miss::NotASchema) { Code::ReferenceTarget } else { Code::UnresolvedReference };
-        BuildError::new(code, self.keyword_pointer(id, keyword), format!("{} {problem}", Printable::quoted(written)), help)
+        let code = if matches!(miss, Miss::NotASchema) {
+            Code::ReferenceTarget
+        } else {
+            Code::UnresolvedReference
+        };
+        BuildError::new(
+            code,
+            self.keyword_pointer(id, keyword),
+            format!("{} {problem}", Printable::quoted(written)),
+            help,
+        )
     }
 
     /// An existing pointer that differs from `pointer` by a slip in its last step.
     fn similar(&self, resource: usize, pointer: &str) -> Option<String> {
         let (parent, last) = pointer.rsplit_once('/')?;
         let siblings = self[self.resources[resource].root].value.pointer(parent)?.as_object()?;
-        let (_, meant) = siblings.keys().filter_map(|name| Some((slip(last, name)?, name))).min()?;
+        let (_, meant) =
+            siblings.keys().filter_map(|name| Some((slip(last, name)?, name))).min()?;
         Some(format!("#{parent}/{}", toolgate_core::pointer::escape(meant)))
     }
 }

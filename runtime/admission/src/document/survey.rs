@@ -29,7 +29,11 @@ impl<'s> Survey<'_, 's> {
         text
     }
 
-    fn at(&mut self, step: Step<'s>, visit: impl FnOnce(&mut Self) -> Result<(), BuildError>) -> Result<(), BuildError> {
+    fn at(
+        &mut self,
+        step: Step<'s>,
+        visit: impl FnOnce(&mut Self) -> Result<(), BuildError>,
+    ) -> Result<(), BuildError> {
         self.path.push(step);
         visit(self)?;
         self.path.pop();
@@ -37,7 +41,11 @@ impl<'s> Survey<'_, 's> {
     }
 
     /// Visits a place where a schema may stand. The meta-schema refuses whatever else is there.
-    fn schema(&mut self, value: &'s Value, parent: Option<(PositionId, &'s str, Option<Step<'s>>)>) -> Result<(), BuildError> {
+    fn schema(
+        &mut self,
+        value: &'s Value,
+        parent: Option<(PositionId, &'s str, Option<Step<'s>>)>,
+    ) -> Result<(), BuildError> {
         if !value.is_object() && !value.is_boolean() {
             return self.data(value);
         }
@@ -45,7 +53,14 @@ impl<'s> Survey<'_, 's> {
         if id >= MAX_SUBSCHEMAS {
             return Err(too_many_subschemas(self.pointer()));
         }
-        let position = Position { value, parent, resource: 0, reference: None, dynamic_reference: None, has_links: false };
+        let position = Position {
+            value,
+            parent,
+            resource: 0,
+            reference: None,
+            dynamic_reference: None,
+            has_links: false,
+        };
         self.document.positions.push(position);
         self.document.by_address.insert(value, id);
         for (keyword, value) in value.as_object().into_iter().flat_map(sorted) {
@@ -55,19 +70,29 @@ impl<'s> Survey<'_, 's> {
         Ok(())
     }
 
-    fn keyword(&mut self, id: PositionId, keyword: &'s str, value: &'s Value) -> Result<(), BuildError> {
+    fn keyword(
+        &mut self,
+        id: PositionId,
+        keyword: &'s str,
+        value: &'s Value,
+    ) -> Result<(), BuildError> {
         self.check_anywhere(keyword, value)?;
-        let below = |survey: &mut Self, step, value| survey.at(step, |survey| survey.schema(value, Some((id, keyword, Some(step)))));
+        let below = |survey: &mut Self, step, value| {
+            survey.at(step, |survey| survey.schema(value, Some((id, keyword, Some(step)))))
+        };
         match (value, self.dialect.holds(keyword)) {
-            (Value::Array(items), Holds::Schemas) => {
-                items.iter().enumerate().try_for_each(|(index, item)| below(self, Step::Index(index), item))
-            }
+            (Value::Array(items), Holds::Schemas) => items
+                .iter()
+                .enumerate()
+                .try_for_each(|(index, item)| below(self, Step::Index(index), item)),
             (_, Holds::Schemas) => self.schema(value, Some((id, keyword, None))),
             (Value::Object(members), Holds::NamedSchemas) => {
                 sorted(members).try_for_each(|(name, value)| below(self, Step::Name(name), value))
             }
             (Value::Object(members), Holds::NamedData) => {
-                sorted(members).try_for_each(|(name, value)| self.at(Step::Name(name), |survey| survey.data(value)))
+                sorted(members).try_for_each(|(name, value)| {
+                    self.at(Step::Name(name), |survey| survey.data(value))
+                })
             }
             _ => self.data(value),
         }
@@ -75,9 +100,9 @@ impl<'s> Survey<'_, 's> {
 
     fn data(&mut self, value: &'s Value) -> Result<(), BuildError> {
         match value {
-            Value::Array(items) => {
-                items.iter().enumerate().try_for_each(|(index, item)| self.at(Step::Index(index), |survey| survey.data(item)))
-            }
+            Value::Array(items) => items.iter().enumerate().try_for_each(|(index, item)| {
+                self.at(Step::Index(index), |survey| survey.data(item))
+            }),
             Value::Object(members) => sorted(members).try_for_each(|(name, value)| {
                 self.at(Step::Name(name), |survey| {
                     survey.check_anywhere(name, value)?;
@@ -90,7 +115,9 @@ impl<'s> Survey<'_, 's> {
     }
 
     fn check_anywhere(&self, keyword: &str, value: &Value) -> Result<(), BuildError> {
-        let refuse = |code, message: String, help: &str| Err(BuildError::new(code, self.pointer(), message, help));
+        let refuse = |code, message: String, help: &str| {
+            Err(BuildError::new(code, self.pointer(), message, help))
+        };
         match (keyword, value) {
             ("jsv-cast" | "x-jsv-cast", _) => refuse(
                 Code::CastingKeyword,
@@ -107,11 +134,16 @@ impl<'s> Survey<'_, 's> {
                 Some(_) => Ok(()),
             },
             ("$vocabulary", Value::Object(vocabularies)) => {
-                match sorted(vocabularies).find(|&(uri, required)| required == true && !is_standard_vocabulary(uri)) {
+                match sorted(vocabularies)
+                    .find(|&(uri, required)| required == true && !is_standard_vocabulary(uri))
+                {
                     None => Ok(()),
                     Some((uri, _)) => refuse(
                         Code::UnsupportedVocabulary,
-                        format!("the vocabulary {} is required, but is not a standard one", Printable::quoted(uri)),
+                        format!(
+                            "the vocabulary {} is required, but is not a standard one",
+                            Printable::quoted(uri)
+                        ),
                         "remove it, or mark it optional with `false`",
                     ),
                 }
@@ -127,8 +159,13 @@ impl<'s> Survey<'_, 's> {
         Err(BuildError::new(
             Code::MisplacedIdentifier,
             self.pointer(),
-            format!("`{name}` stands in data, where validators disagree on whether it identifies a schema"),
-            format!("remove it or, if this is a schema, move it under `{}`", self.dialect.definitions()),
+            format!(
+                "`{name}` stands in data, where validators disagree on whether it identifies a schema"
+            ),
+            format!(
+                "remove it or, if this is a schema, move it under `{}`",
+                self.dialect.definitions()
+            ),
         ))
     }
 }

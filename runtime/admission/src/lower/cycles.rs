@@ -24,13 +24,18 @@ pub(super) fn in_place_postorder(
     while let Some(next) = pending.pop() {
         match next.map(|node| (node, is_finished.get(&node))) {
             Some((_, Some(true))) => {}
-            Some((node, Some(false))) => return Err(open.into_iter().skip_while(|&outer| outer != node).collect()),
+            Some((node, Some(false))) => {
+                return Err(open.into_iter().skip_while(|&outer| outer != node).collect());
+            }
             Some((node, None)) => {
                 is_finished.insert(node, false);
                 open.push(node);
                 pending.push(None);
                 if !is_leaf(node) {
-                    drafts[node].logic.iter().for_each(|logic| logic.for_each_node(|inner| pending.push(Some(inner))));
+                    drafts[node]
+                        .logic
+                        .iter()
+                        .for_each(|logic| logic.for_each_node(|inner| pending.push(Some(inner))));
                 }
             }
             None => order.extend(open.pop().inspect(|&node| _ = is_finished.insert(node, true))),
@@ -41,7 +46,9 @@ pub(super) fn in_place_postorder(
 
 impl Lowering<'_, '_, '_> {
     pub(super) fn refuse_cycles(&self) -> Result<(), BuildError> {
-        let has_reference = |&node: &NodeId| self.drafts[node].logic.iter().any(|logic| matches!(logic, Logic::Ref { .. }));
+        let has_reference = |&node: &NodeId| {
+            self.drafts[node].logic.iter().any(|logic| matches!(logic, Logic::Ref { .. }))
+        };
         let roots = self.origins.iter().map(|origin| origin.node).filter(has_reference);
         let Err(cycle) = in_place_postorder(&self.drafts, roots, |_| false) else { return Ok(()) };
         let edges = cycle.iter().zip(cycle.iter().cycle().skip(1));
@@ -56,12 +63,16 @@ impl Lowering<'_, '_, '_> {
 
     /// The pointer of the document's own reference that leads from one node to the other.
     fn reference_between(&self, from: NodeId, to: NodeId) -> Option<String> {
-        let origin = self.origin(from).filter(|origin| self.document.own_positions().contains(&origin.position))?;
+        let origin = self
+            .origin(from)
+            .filter(|origin| self.document.own_positions().contains(&origin.position))?;
         let position = &self.document[origin.position];
         let wanted = self.origin(to)?.position;
-        let references = [("$ref", position.reference), ("$dynamicRef", position.dynamic_reference)];
+        let references =
+            [("$ref", position.reference), ("$dynamicRef", position.dynamic_reference)];
         let leads_there = |target| self.scopes.resolve(origin.scope, target) == wanted;
-        let (keyword, _) = references.into_iter().find(|(_, target)| target.is_some_and(leads_there))?;
+        let (keyword, _) =
+            references.into_iter().find(|(_, target)| target.is_some_and(leads_there))?;
         Some(self.document.keyword_pointer(origin.position, keyword))
     }
 }

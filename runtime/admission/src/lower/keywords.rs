@@ -5,7 +5,8 @@ use toolgate_core::number::Num;
 use toolgate_core::pattern::Pattern;
 use toolgate_core::printable::Printable;
 use toolgate_core::program::{
-    ArrayRule, Const, Contains, Dependency, Logic, Node, NodeId, NumberCheck, ObjectRule, StringCheck, Types, Values,
+    ArrayRule, Const, Contains, Dependency, Logic, Node, NodeId, NumberCheck, ObjectRule,
+    StringCheck, Types, Values,
 };
 use toolgate_core::refusal::{BuildError, Code};
 
@@ -43,7 +44,9 @@ impl<'s> Schema<'s> {
 
     /// A count too large to hold is as good as the largest.
     fn count(&self, keyword: &str) -> Option<u64> {
-        self.number(keyword).map(|count| count.as_integer().and_then(|count| count.try_into().ok()).unwrap_or(u64::MAX))
+        self.number(keyword).map(|count| {
+            count.as_integer().and_then(|count| count.try_into().ok()).unwrap_or(u64::MAX)
+        })
     }
 }
 
@@ -65,13 +68,22 @@ impl Groups {
         for keyword in keywords.keys() {
             *match keyword.as_str() {
                 "const" | "enum" => &mut groups.values,
-                "exclusiveMaximum" | "exclusiveMinimum" | "format" | "maxLength" | "maximum" | "minLength" | "minimum"
-                | "multipleOf" | "pattern" => &mut groups.scalar,
-                "contains" | "items" | "maxItems" | "minItems" | "prefixItems" | "unevaluatedItems" | "uniqueItems" => &mut groups.array,
-                "additionalProperties" | "maxProperties" | "minProperties" | "patternProperties" | "properties"
-                | "propertyNames" | "required" | "unevaluatedProperties" => &mut groups.object,
-                "$dynamicRef" | "$ref" | "allOf" | "anyOf" | "dependencies" | "dependentRequired" | "dependentSchemas"
-                | "if" | "not" | "oneOf" => &mut groups.logic,
+                "exclusiveMaximum" | "exclusiveMinimum" | "format" | "maxLength" | "maximum"
+                | "minLength" | "minimum" | "multipleOf" | "pattern" => &mut groups.scalar,
+                "contains" | "items" | "maxItems" | "minItems" | "prefixItems"
+                | "unevaluatedItems" | "uniqueItems" => &mut groups.array,
+                "additionalProperties"
+                | "maxProperties"
+                | "minProperties"
+                | "patternProperties"
+                | "properties"
+                | "propertyNames"
+                | "required"
+                | "unevaluatedProperties" => &mut groups.object,
+                "$dynamicRef" | "$ref" | "allOf" | "anyOf" | "dependencies"
+                | "dependentRequired" | "dependentSchemas" | "if" | "not" | "oneOf" => {
+                    &mut groups.logic
+                }
                 _ => continue,
             } = true;
         }
@@ -81,10 +93,14 @@ impl Groups {
 
 impl<'a, 's> Lowering<'a, '_, 's> {
     /// The node for a subschema, and its origin completed.
-    pub(super) fn keywords(&mut self, mut origin: Origin) -> Result<(Node<'a>, Origin), BuildError> {
+    pub(super) fn keywords(
+        &mut self,
+        mut origin: Origin,
+    ) -> Result<(Node<'a>, Origin), BuildError> {
         let position = &self.document[origin.position];
         let Value::Object(keywords) = position.value else { return Ok((Node::ANY, origin)) };
-        let schema = Schema { keywords, dialect: self.document.dialect_of(origin.position), origin };
+        let schema =
+            Schema { keywords, dialect: self.document.dialect_of(origin.position), origin };
         let groups = Groups::of(keywords);
         let mut node = Node { types: types(schema.get("type")), ..Node::ANY };
         let mut logic = Vec::new();
@@ -93,12 +109,16 @@ impl<'a, 's> Lowering<'a, '_, 's> {
         }
         if groups.object {
             node.object = Some(self.object(schema)?);
-            origin.properties = self.leftovers(schema, "additionalProperties", "unevaluatedProperties");
+            origin.properties =
+                self.leftovers(schema, "additionalProperties", "unevaluatedProperties");
         }
         // Draft-07 ignores the siblings of `$ref`. Their patterns and formats had to be sound, though.
         if let (Dialect::Draft7, Some(target)) = (schema.dialect, position.reference) {
             let logic = self.arena.alloc_slice_copy(&[self.reference(schema, "/$ref", target)]);
-            return Ok((Node { logic, ..Node::ANY }, Origin { properties: Leftovers::default(), ..origin }));
+            return Ok((
+                Node { logic, ..Node::ANY },
+                Origin { properties: Leftovers::default(), ..origin },
+            ));
         }
         if groups.array {
             node.array = Some(self.array(schema));
@@ -126,7 +146,9 @@ impl<'a, 's> Lowering<'a, '_, 's> {
 
     fn names(&self, list: Option<&Value>) -> &'a [&'a str] {
         let names = list.and_then(Value::as_array).map_or(&[][..], Vec::as_slice);
-        self.arena.alloc_slice_fill_iter(names.iter().map(|name| &*self.arena.alloc_str(name.as_str().unwrap_or_default())))
+        self.arena.alloc_slice_fill_iter(
+            names.iter().map(|name| &*self.arena.alloc_str(name.as_str().unwrap_or_default())),
+        )
     }
 
     fn leftovers(&mut self, schema: Schema<'s>, evaluates: &str, unevaluated: &str) -> Leftovers {
@@ -145,18 +167,28 @@ impl<'a, 's> Lowering<'a, '_, 's> {
         let constant = schema.get("const").map(|value| list(std::slice::from_ref(value), true));
         let listed = schema.get("enum").and_then(Value::as_array).map(|values| list(values, false));
         if constant.is_some() && listed.is_some() {
-            logic.push(Logic::Ref { node: self.drafts.add(Node { values: listed, ..Node::ANY }), location: "" });
+            logic.push(Logic::Ref {
+                node: self.drafts.add(Node { values: listed, ..Node::ANY }),
+                location: "",
+            });
         }
         constant.or(listed)
     }
 
-    fn scalar_checks(&mut self, schema: Schema<'s>) -> Result<(&'a [StringCheck<'a>], &'a [NumberCheck]), BuildError> {
+    fn scalar_checks(
+        &mut self,
+        schema: Schema<'s>,
+    ) -> Result<(&'a [StringCheck<'a>], &'a [NumberCheck]), BuildError> {
         let mut string = Vec::new();
-        string.extend(schema.count("minLength").filter(|&least| least > 0).map(StringCheck::MinLength));
+        string.extend(
+            schema.count("minLength").filter(|&least| least > 0).map(StringCheck::MinLength),
+        );
         string.extend(schema.count("maxLength").map(StringCheck::MaxLength));
         if let Some(Value::String(source)) = schema.get("pattern") {
             let pattern = self.pattern(schema, source, &[Step::Name("pattern")])?;
-            string.extend(pattern.filter(|pattern| !pattern.matches_everything()).map(StringCheck::Pattern));
+            string.extend(
+                pattern.filter(|pattern| !pattern.matches_everything()).map(StringCheck::Pattern),
+            );
         }
         let mut number = Vec::new();
         number.extend(schema.number("minimum").map(NumberCheck::Minimum));
@@ -172,7 +204,10 @@ impl<'a, 's> Lowering<'a, '_, 's> {
                     return Err(BuildError::new(
                         Code::UnknownFormat,
                         self.document.keyword_pointer(schema.origin.position, "format"),
-                        format!("formats are asserted, but there is no checker for {}", Printable::quoted(name)),
+                        format!(
+                            "formats are asserted, but there is no checker for {}",
+                            Printable::quoted(name)
+                        ),
                         "use a standard format or a `pattern`, or compile this schema without asserting formats",
                     ));
                 }
@@ -182,7 +217,12 @@ impl<'a, 's> Lowering<'a, '_, 's> {
     }
 
     /// Compiles the pattern written at `place`. One that nothing reaches is only checked.
-    fn pattern(&mut self, schema: Schema<'s>, source: &str, place: &[Step<'_>]) -> Result<Option<&'a Pattern<'a>>, BuildError> {
+    fn pattern(
+        &mut self,
+        schema: Schema<'s>,
+        source: &str,
+        place: &[Step<'_>],
+    ) -> Result<Option<&'a Pattern<'a>>, BuildError> {
         let compiled = match self.patterns.get(source) {
             Some(&known) => Ok(Some(known)),
             None if !self.is_reachable => pattern::check(source).map(|()| None),
@@ -194,13 +234,26 @@ impl<'a, 's> Lowering<'a, '_, 's> {
         };
         compiled.map_err(|error| {
             let (code, problem, reason, help) = match error {
-                PatternError::Invalid(reason) => {
-                    (Code::InvalidPattern, "is not an ECMA-262 regular expression", reason, "write it as JavaScript's `RegExp` would take it")
-                }
-                PatternError::TooLarge(reason) => (Code::Limit, "is too large", reason, "simplify it, or split it into several patterns"),
+                PatternError::Invalid(reason) => (
+                    Code::InvalidPattern,
+                    "is not an ECMA-262 regular expression",
+                    reason,
+                    "write it as JavaScript's `RegExp` would take it",
+                ),
+                PatternError::TooLarge(reason) => (
+                    Code::Limit,
+                    "is too large",
+                    reason,
+                    "simplify it, or split it into several patterns",
+                ),
             };
             let pointer = self.document.pointer(schema.origin.position, place);
-            BuildError::new(code, pointer, format!("{} {problem}: {reason}", Printable::quoted(source)), help)
+            BuildError::new(
+                code,
+                pointer,
+                format!("{} {problem}: {reason}", Printable::quoted(source)),
+                help,
+            )
         })
     }
 
@@ -230,11 +283,17 @@ impl<'a, 's> Lowering<'a, '_, 's> {
         let arena = self.arena;
         let mut patterns = Vec::new();
         for (source, value) in schema.members("patternProperties") {
-            let pattern = self.pattern(schema, source, &[Step::Name("patternProperties"), Step::Name(source)])?;
+            let pattern = self.pattern(
+                schema,
+                source,
+                &[Step::Name("patternProperties"), Step::Name(source)],
+            )?;
             patterns.extend(pattern.map(|pattern| (pattern, self.child(schema, Some(value)))));
         }
         let required = self.names(schema.get("required"));
-        let properties = schema.members("properties").map(|(name, value)| (&*arena.alloc_str(name), self.child(schema, Some(value))));
+        let properties = schema
+            .members("properties")
+            .map(|(name, value)| (&*arena.alloc_str(name), self.child(schema, Some(value))));
         let named = object_with(arena, properties, required);
         Ok(arena.alloc(ObjectRule {
             patterns: arena.alloc_slice_copy(&patterns),
@@ -249,13 +308,16 @@ impl<'a, 's> Lowering<'a, '_, 's> {
     fn logic(&mut self, schema: Schema<'s>, logic: &mut Vec<Logic<'a>>) {
         let position = &self.document[schema.origin.position];
         logic.extend(position.reference.map(|target| self.reference(schema, "/$ref", target)));
-        logic.extend(position.dynamic_reference.map(|target| self.reference(schema, "/$dynamicRef", target)));
+        logic.extend(
+            position.dynamic_reference.map(|target| self.reference(schema, "/$dynamicRef", target)),
+        );
         logic.extend(schema.get("allOf").map(|list| Logic::All(self.children(schema, list))));
         logic.extend(schema.get("anyOf").map(|list| Logic::Any(self.children(schema, list))));
         logic.extend(schema.get("oneOf").map(|list| Logic::One(self.children(schema, list))));
         logic.extend(schema.get("not").map(|value| Logic::Not(self.child(schema, Some(value)))));
         if schema.get("if").is_some() {
-            let [condition, then, otherwise] = ["if", "then", "else"].map(|keyword| self.child(schema, schema.get(keyword)));
+            let [condition, then, otherwise] =
+                ["if", "then", "else"].map(|keyword| self.child(schema, schema.get(keyword)));
             logic.push(Logic::If(condition, then, otherwise));
         }
         let keywords: &[_] = match schema.dialect {
@@ -275,9 +337,18 @@ impl<'a, 's> Lowering<'a, '_, 's> {
     }
 
     /// A target in a meta-schema has no place in the document, so it is reported under `step`.
-    fn reference(&mut self, schema: Schema<'s>, step: &'static str, target: Target<'s>) -> Logic<'a> {
+    fn reference(
+        &mut self,
+        schema: Schema<'s>,
+        step: &'static str,
+        target: Target<'s>,
+    ) -> Logic<'a> {
         let position = self.scopes.resolve(schema.origin.scope, target);
-        let location = if self.document.own_positions().contains(&position) { self.location(position) } else { step };
+        let location = if self.document.own_positions().contains(&position) {
+            self.location(position)
+        } else {
+            step
+        };
         Logic::Ref { node: self.node_at(position, schema.origin.scope), location }
     }
 
@@ -288,7 +359,10 @@ impl<'a, 's> Lowering<'a, '_, 's> {
             for step in self.document.steps(position) {
                 match step {
                     _ if location.len() > MORE_THAN_A_REPORT_SHOWS => break,
-                    Step::Name(name) => Step::Name(&name[..name.floor_char_boundary(MORE_THAN_A_REPORT_SHOWS)]).append_to(&mut location),
+                    Step::Name(name) => {
+                        Step::Name(&name[..name.floor_char_boundary(MORE_THAN_A_REPORT_SHOWS)])
+                            .append_to(&mut location)
+                    }
                     Step::Index(_) => step.append_to(&mut location),
                 }
             }

@@ -100,7 +100,11 @@ impl Lowering<'_, '_, '_> {
         if let Value::Bool(accepts) = *self.document[position].value {
             return if accepts { NodeId::ANY } else { NodeId::NEVER };
         }
-        let scope = if self.is_reachable { self.scopes.enter(outer, self.document[position].resource) } else { outer };
+        let scope = if self.is_reachable {
+            self.scopes.enter(outer, self.document[position].resource)
+        } else {
+            outer
+        };
         let known = match self.first_node[position] {
             Some((first, node)) if first == scope || !self.is_reachable => Some(node),
             Some(_) => self.other_nodes.get(&(position, scope)).copied(),
@@ -111,7 +115,13 @@ impl Lowering<'_, '_, '_> {
             if self.first_node[position].get_or_insert((scope, node)).1 != node {
                 self.other_nodes.insert((position, scope), node);
             }
-            self.origins.push(Origin { node, position, scope, properties: Leftovers::default(), items: Leftovers::default() });
+            self.origins.push(Origin {
+                node,
+                position,
+                scope,
+                properties: Leftovers::default(),
+                items: Leftovers::default(),
+            });
             node
         })
     }
@@ -121,7 +131,8 @@ impl Lowering<'_, '_, '_> {
         const MOST_COPIED_BYTES: usize = 256 << 20;
         let before = self.arena.allocated_bytes();
         while let Some(&origin) = self.origins.get(self.lowered) {
-            let is_bloated = !self.other_nodes.is_empty() && self.arena.allocated_bytes() - before > MOST_COPIED_BYTES;
+            let is_bloated = !self.other_nodes.is_empty()
+                && self.arena.allocated_bytes() - before > MOST_COPIED_BYTES;
             if self.origins.len() > MAX_SUBSCHEMAS || self.scopes.is_overgrown() || is_bloated {
                 return Err(too_many_subschemas(String::new()));
             }
@@ -135,6 +146,9 @@ impl Lowering<'_, '_, '_> {
 
     /// The origin of a node that stands for a subschema other than `true` or `false`.
     fn origin(&self, node: NodeId) -> Option<&Origin> {
-        self.origins.binary_search_by_key(&node, |origin| origin.node).ok().map(|index| &self.origins[index])
+        self.origins
+            .binary_search_by_key(&node, |origin| origin.node)
+            .ok()
+            .map(|index| &self.origins[index])
     }
 }

@@ -24,13 +24,18 @@ impl<'s> Scopes<'s> {
     pub const EMPTY: ScopeId = 0;
 
     pub fn new(document: &Document<'s>) -> Self {
-        let asked_for: HashSet<_> = (0..document.len()).filter_map(|id| document[id].dynamic_reference?.dynamic_anchor).collect();
+        let asked_for: HashSet<_> = (0..document.len())
+            .filter_map(|id| document[id].dynamic_reference?.dynamic_anchor)
+            .collect();
         let mut owners = HashMap::<&str, usize>::default();
         for (name, _) in document.resources.iter().flat_map(|resource| &resource.dynamic_anchors) {
             *owners.entry(name).or_default() += 1;
         }
-        let is_contested = |(name, _): &(&str, PositionId)| asked_for.contains(name) && owners[name] > 1;
-        let contested = document.resources.iter().map(|resource| resource.dynamic_anchors.iter().copied().filter(is_contested).collect());
+        let is_contested =
+            |(name, _): &(&str, PositionId)| asked_for.contains(name) && owners[name] > 1;
+        let contested = document.resources.iter().map(|resource| {
+            resource.dynamic_anchors.iter().copied().filter(is_contested).collect()
+        });
         Self {
             contested: contested.collect(),
             bindings: vec![Bindings::new()],

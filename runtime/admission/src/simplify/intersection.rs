@@ -10,7 +10,11 @@ impl<'a> Simplifier<'a> {
     /// A node that accepts what all of the simplified `parts` do.
     pub(super) fn intersect(&mut self, parts: &[NodeId]) -> NodeId {
         let mut seen = HashSet::default();
-        let parts: Vec<_> = parts.iter().copied().filter(|&part| self.drafts[part] != Node::ANY && seen.insert(part)).collect();
+        let parts: Vec<_> = parts
+            .iter()
+            .copied()
+            .filter(|&part| self.drafts[part] != Node::ANY && seen.insert(part))
+            .collect();
         let (first, rest) = match parts[..] {
             [] => return NodeId::ANY,
             [only] => return only,
@@ -70,14 +74,20 @@ impl<'a> Simplifier<'a> {
         Some(self.drafts.arena.alloc_slice_copy(&all))
     }
 
-    fn merge_arrays(&mut self, left: &ArrayRule<'a>, right: &ArrayRule<'a>) -> Option<&'a ArrayRule<'a>> {
+    fn merge_arrays(
+        &mut self,
+        left: &ArrayRule<'a>,
+        right: &ArrayRule<'a>,
+    ) -> Option<&'a ArrayRule<'a>> {
         let length = left.prefix.len().max(right.prefix.len());
         if left.contains.is_some() && right.contains.is_some() || !self.spend(length + 1) {
             return None;
         }
         let arena = self.drafts.arena;
         Some(arena.alloc(ArrayRule {
-            prefix: arena.alloc_slice_fill_with(length, |index| self.both(left.item(index), right.item(index))),
+            prefix: arena.alloc_slice_fill_with(length, |index| {
+                self.both(left.item(index), right.item(index))
+            }),
             rest: self.both(left.rest, right.rest),
             is_draft7_tuple: false,
             min: left.min.max(right.min),
@@ -87,27 +97,43 @@ impl<'a> Simplifier<'a> {
         }))
     }
 
-    fn merge_objects(&mut self, left: &ObjectRule<'a>, right: &ObjectRule<'a>) -> Option<&'a ObjectRule<'a>> {
+    fn merge_objects(
+        &mut self,
+        left: &ObjectRule<'a>,
+        right: &ObjectRule<'a>,
+    ) -> Option<&'a ObjectRule<'a>> {
         // A pattern takes members away from its own rule's `additional` only, so the other rule
         // must have nothing there.
         let mut clashes = |one: &ObjectRule<'_>, other: &ObjectRule<'_>| {
             !one.patterns.is_empty()
                 && (self.simplify(other.additional) != NodeId::ANY
                     || self.simplify(one.additional) != NodeId::ANY
-                        && (!other.patterns.is_empty() || other.properties().any(|(name, _)| one.property(name).is_none())))
+                        && (!other.patterns.is_empty()
+                            || other.properties().any(|(name, _)| one.property(name).is_none())))
         };
         let size = |rule: &ObjectRule<'_>| rule.members.entries.len() + rule.patterns.len();
         let cost = size(left) + size(right) + 1;
-        if cost > MOST_MEMBERS || clashes(left, right) || clashes(right, left) || !self.spend(cost) {
+        if cost > MOST_MEMBERS || clashes(left, right) || clashes(right, left) || !self.spend(cost)
+        {
             return None;
         }
         let arena = self.drafts.arena;
-        let schema_of = |rule: &ObjectRule<'_>, name| rule.property(name).unwrap_or(rule.additional);
+        let schema_of =
+            |rule: &ObjectRule<'_>, name| rule.property(name).unwrap_or(rule.additional);
         let only_right = right.properties().filter(|(name, _)| left.property(name).is_none());
-        let properties: Vec<_> =
-            left.properties().chain(only_right).map(|(name, _)| (name, self.both(schema_of(left, name), schema_of(right, name)))).collect();
+        let properties: Vec<_> = left
+            .properties()
+            .chain(only_right)
+            .map(|(name, _)| (name, self.both(schema_of(left, name), schema_of(right, name))))
+            .collect();
         let mut seen = HashSet::default();
-        let required: Vec<_> = left.required.iter().chain(right.required).copied().filter(|&name| seen.insert(name)).collect();
+        let required: Vec<_> = left
+            .required
+            .iter()
+            .chain(right.required)
+            .copied()
+            .filter(|&name| seen.insert(name))
+            .collect();
         Some(arena.alloc(ObjectRule {
             patterns: arena.alloc_slice_copy(&[left.patterns, right.patterns].concat()),
             additional: self.both(left.additional, right.additional),
@@ -124,8 +150,14 @@ impl<'a> Simplifier<'a> {
         if left == NodeId::NEVER || right == NodeId::NEVER {
             return NodeId::NEVER;
         }
-        let flatten = |node: &NodeId| self.parts.get(node).map_or_else(|| vec![*node], |parts| parts.to_vec());
-        let mut parts: Vec<_> = [left, right].iter().flat_map(flatten).filter(|&part| self.drafts[part] != Node::ANY).collect();
+        let flatten = |node: &NodeId| {
+            self.parts.get(node).map_or_else(|| vec![*node], |parts| parts.to_vec())
+        };
+        let mut parts: Vec<_> = [left, right]
+            .iter()
+            .flat_map(flatten)
+            .filter(|&part| self.drafts[part] != Node::ANY)
+            .collect();
         parts.sort_unstable();
         parts.dedup();
         self.fuel = self.fuel.saturating_sub(parts.len().saturating_sub(2));

@@ -12,7 +12,9 @@ mod union;
 
 use foldhash::HashMap;
 use toolgate_core::context::with_stack;
-use toolgate_core::program::{ArrayRule, Claim, Logic, Node, NodeId, ObjectRule, StringCheck, Types, Unevaluated};
+use toolgate_core::program::{
+    ArrayRule, Claim, Logic, Node, NodeId, ObjectRule, StringCheck, Types, Unevaluated,
+};
 
 use crate::drafts::Drafts;
 use crate::rewrite::{MapNodes, object_with};
@@ -82,15 +84,27 @@ impl<'a> Simplifier<'a> {
         let logic = logic.map_nodes(arena, &mut |node| self.simplify(node));
         parts.push(match logic {
             Logic::All(nodes) => return parts.extend(nodes),
-            Logic::Ref { node, .. } | Logic::If(NodeId::ANY, node, _) | Logic::If(NodeId::NEVER, _, node) => node,
+            Logic::Ref { node, .. }
+            | Logic::If(NodeId::ANY, node, _)
+            | Logic::If(NodeId::NEVER, _, node) => node,
             Logic::If(_, then, otherwise) if then == otherwise => then,
             Logic::Any(branches) => self.union(branches, false),
             Logic::One(branches) => self.union(branches, true),
             Logic::Not(node) => self.complement(node),
-            Logic::Dependency(rule) if rule.required.is_empty() && rule.node == NodeId::ANY => NodeId::ANY,
-            Logic::UnevaluatedProperties(rule) => self.closed_object(rule).unwrap_or_else(|| self.drafts.add_logic(logic)),
-            Logic::UnevaluatedItems(rule) => self.closed_array(rule).unwrap_or_else(|| self.drafts.add_logic(logic)),
-            Logic::If(..) | Logic::Dependency(_) | Logic::For(..) | Logic::Tagged(_) | Logic::Guard(_) => self.drafts.add_logic(logic),
+            Logic::Dependency(rule) if rule.required.is_empty() && rule.node == NodeId::ANY => {
+                NodeId::ANY
+            }
+            Logic::UnevaluatedProperties(rule) => {
+                self.closed_object(rule).unwrap_or_else(|| self.drafts.add_logic(logic))
+            }
+            Logic::UnevaluatedItems(rule) => {
+                self.closed_array(rule).unwrap_or_else(|| self.drafts.add_logic(logic))
+            }
+            Logic::If(..)
+            | Logic::Dependency(_)
+            | Logic::For(..)
+            | Logic::Tagged(_)
+            | Logic::Guard(_) => self.drafts.add_logic(logic),
         });
     }
 
@@ -115,15 +129,23 @@ impl<'a> Simplifier<'a> {
                 _ if claim.when != NodeId::ANY => return None,
                 Node { values: Some(values), .. } => {
                     self.spend(values.listed.len()).then_some(())?;
-                    names.extend(values.strings.entries.iter().map(|entry| (entry.name, NodeId::ANY)));
+                    names.extend(
+                        values.strings.entries.iter().map(|entry| (entry.name, NodeId::ANY)),
+                    );
                 }
-                Node { string: &[StringCheck::Pattern(pattern)], .. } => patterns.push((pattern, NodeId::ANY)),
+                Node { string: &[StringCheck::Pattern(pattern)], .. } => {
+                    patterns.push((pattern, NodeId::ANY))
+                }
                 _ => return None,
             }
         }
         let arena = self.drafts.arena;
         let patterns = arena.alloc_slice_copy(&patterns);
-        Some(self.drafts.add_object(ObjectRule { patterns, additional: rule.rest, ..object_with(arena, names, &[]) }))
+        Some(self.drafts.add_object(ObjectRule {
+            patterns,
+            additional: rule.rest,
+            ..object_with(arena, names, &[])
+        }))
     }
 
     /// `unevaluatedItems` as `items`, if no claim depends on the instance.
@@ -141,5 +163,6 @@ impl<'a> Simplifier<'a> {
 }
 
 fn is_vacuous(rule: &Unevaluated<'_>) -> bool {
-    rule.rest == NodeId::ANY || rule.claims.iter().any(|claim| claim.when == NodeId::ANY && claim.covers == NodeId::ANY)
+    rule.rest == NodeId::ANY
+        || rule.claims.iter().any(|claim| claim.when == NodeId::ANY && claim.covers == NodeId::ANY)
 }

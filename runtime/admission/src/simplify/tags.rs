@@ -13,28 +13,46 @@ type Groups<'a> = BTreeMap<&'a str, Vec<NodeId>>;
 impl<'a> Simplifier<'a> {
     /// The union as a choice by one member, if every branch limits that member to listed strings.
     pub(super) fn tagged(&mut self, branches: &[NodeId], is_exclusive: bool) -> Option<Logic<'a>> {
-        let rules: Vec<_> = branches.iter().map(|&branch| self.drafts[branch].object).collect::<Option<_>>()?;
+        let rules: Vec<_> =
+            branches.iter().map(|&branch| self.drafts[branch].object).collect::<Option<_>>()?;
         let largest = |groups: &Groups<'_>| groups.values().map(Vec::len).max().unwrap_or(0);
         let smallest_rule = rules.iter().min_by_key(|rule| rule.members.entries.len())?;
         self.spend(smallest_rule.members.entries.len()).then_some(())?;
         let (tag, groups) = smallest_rule
             .properties()
-            .filter_map(|(name, _)| Some((name, self.groups(name, branches, &rules, is_exclusive)?)))
+            .filter_map(|(name, _)| {
+                Some((name, self.groups(name, branches, &rules, is_exclusive)?))
+            })
             .min_by_key(|(_, groups)| largest(groups))
             .filter(|(_, groups)| largest(groups) < branches.len())?;
 
         let mut unions = HashMap::default();
         let cases: Vec<_> = groups
             .iter()
-            .map(|(&value, group)| (value, *unions.entry(group).or_insert_with(|| toolgate_core::context::with_stack(|| self.union(group, is_exclusive)))))
+            .map(|(&value, group)| {
+                (
+                    value,
+                    *unions.entry(group).or_insert_with(|| {
+                        toolgate_core::context::with_stack(|| self.union(group, is_exclusive))
+                    }),
+                )
+            })
             .collect();
-        let without_tag = branches.iter().zip(&rules).filter(|(_, rule)| !rule.required.contains(&tag));
-        let absent = self.unsorted(&without_tag.map(|(&branch, _)| branch).collect::<Vec<_>>(), is_exclusive);
+        let without_tag =
+            branches.iter().zip(&rules).filter(|(_, rule)| !rule.required.contains(&tag));
+        let absent = self
+            .unsorted(&without_tag.map(|(&branch, _)| branch).collect::<Vec<_>>(), is_exclusive);
         let arena = self.drafts.arena;
         Some(Logic::Tagged(arena.alloc(Tagged { tag, cases: Table::new(arena, cases), absent })))
     }
 
-    fn groups(&mut self, tag: &str, branches: &[NodeId], rules: &[&ObjectRule<'a>], is_exclusive: bool) -> Option<Groups<'a>> {
+    fn groups(
+        &mut self,
+        tag: &str,
+        branches: &[NodeId],
+        rules: &[&ObjectRule<'a>],
+        is_exclusive: bool,
+    ) -> Option<Groups<'a>> {
         let mut groups = Groups::new();
         let mut has_choices = false;
         for (&branch, rule) in branches.iter().zip(rules) {
@@ -56,18 +74,23 @@ impl<'a> Simplifier<'a> {
     /// Whether no object can match two of `branches`, because one requires what the other forbids.
     /// `oneOf` can then stop at the first match.
     pub(super) fn are_disjoint_objects(&mut self, branches: &[NodeId]) -> bool {
-        let rules: Option<Vec<_>> = branches.iter().map(|&branch| self.drafts[branch].object).collect();
+        let rules: Option<Vec<_>> =
+            branches.iter().map(|&branch| self.drafts[branch].object).collect();
         rules.is_some_and(|rules| {
             let required: usize = rules.iter().map(|rule| rule.required.len() + 1).sum();
             self.spend(required.saturating_mul(rules.len()) / 4)
                 && rules.iter().enumerate().all(|(index, one)| {
-                    rules[..index].iter().all(|other| self.excludes(one, other) || self.excludes(other, one))
+                    rules[..index]
+                        .iter()
+                        .all(|other| self.excludes(one, other) || self.excludes(other, one))
                 })
         })
     }
 
     fn excludes(&mut self, one: &ObjectRule<'a>, other: &ObjectRule<'a>) -> bool {
-        one.required.iter().any(|name| !self.member_types(one, name).intersects(self.member_types(other, name)))
+        one.required
+            .iter()
+            .any(|name| !self.member_types(one, name).intersects(self.member_types(other, name)))
     }
 
     fn member_types(&mut self, rule: &ObjectRule<'a>, name: &str) -> Types {

@@ -20,14 +20,22 @@ struct Sorted<'a> {
 impl<'a> Simplifier<'a> {
     /// A node that accepts what one of the simplified `branches` does: exactly one if `is_exclusive`.
     pub(super) fn union(&mut self, branches: &[NodeId], is_exclusive: bool) -> NodeId {
-        let listed = |&branch: &NodeId| self.drafts[branch].values.map_or(0, |values| values.listed.len());
+        let listed =
+            |&branch: &NodeId| self.drafts[branch].values.map_or(0, |values| values.listed.len());
         match *branches {
             [] => return NodeId::NEVER,
             [only] => return only,
-            _ if !self.spend(branches.iter().map(listed).sum()) => return self.unsorted(branches, is_exclusive),
+            _ if !self.spend(branches.iter().map(listed).sum()) => {
+                return self.unsorted(branches, is_exclusive);
+            }
             _ => {}
         }
-        let mut sorted = Sorted { node: Node::NEVER, listed_kinds: Types::NONE, listed: Vec::new(), delegated: Vec::new() };
+        let mut sorted = Sorted {
+            node: Node::NEVER,
+            listed_kinds: Types::NONE,
+            listed: Vec::new(),
+            delegated: Vec::new(),
+        };
         let kinds: Vec<_> = branches.iter().map(|&branch| self.drafts[branch].possible()).collect();
         for kind in Types::KINDS {
             let accepting = branches.iter().zip(&kinds).filter(|(_, kinds)| kinds.intersects(kind));
@@ -36,14 +44,18 @@ impl<'a> Simplifier<'a> {
         }
         let arena = self.drafts.arena;
         if sorted.listed_kinds != Types::NONE {
-            sorted.node.values = Some(arena.alloc(Values::new(arena, &sorted.listed, sorted.listed_kinds)));
+            sorted.node.values =
+                Some(arena.alloc(Values::new(arena, &sorted.listed, sorted.listed_kinds)));
         }
         let types = sorted.node.types;
-        let logic = arena.alloc_slice_fill_iter(sorted.delegated.into_iter().map(|(kinds, logic)| match logic {
-            Logic::Ref { node, .. } => Logic::For(kinds, node),
-            _ if kinds.contains(types.and(logic.scope())) => logic,
-            _ => Logic::For(kinds, self.drafts.add_logic(logic)),
-        }));
+        let logic =
+            arena.alloc_slice_fill_iter(sorted.delegated.into_iter().map(|(kinds, logic)| {
+                match logic {
+                    Logic::Ref { node, .. } => Logic::For(kinds, node),
+                    _ if kinds.contains(types.and(logic.scope())) => logic,
+                    _ => Logic::For(kinds, self.drafts.add_logic(logic)),
+                }
+            }));
         self.drafts.add(Node { plain: types, logic, ..sorted.node })
     }
 
@@ -60,7 +72,13 @@ impl<'a> Simplifier<'a> {
         if is_exclusive { Logic::One(branches) } else { Logic::Any(branches) }
     }
 
-    fn sort_kind(&mut self, kind: Types, candidates: &[NodeId], is_exclusive: bool, sorted: &mut Sorted<'a>) {
+    fn sort_kind(
+        &mut self,
+        kind: Types,
+        candidates: &[NodeId],
+        is_exclusive: bool,
+        sorted: &mut Sorted<'a>,
+    ) {
         let nodes = || candidates.iter().map(|&candidate| &self.drafts[candidate]);
         let unconditional = nodes().filter(|node| node.unconstrained().contains(kind)).count();
         if candidates.is_empty() || is_exclusive && unconditional > 1 {
@@ -76,17 +94,19 @@ impl<'a> Simplifier<'a> {
                 && Node { values: None, ..*node }.unconstrained().intersects(kind)
         };
         let logic = match *candidates {
-            [only] if !self.drafts[only].logic.iter().any(|logic| logic.scope().intersects(kind)) => {
+            [only]
+                if !self.drafts[only].logic.iter().any(|logic| logic.scope().intersects(kind)) =>
+            {
                 return sorted.adopt(kind, &self.drafts[only]);
             }
             [only] => Logic::Ref { node: only, location: "" },
             _ if nodes().all(is_only_a_list) => return sorted.list(kind, nodes(), is_exclusive),
-            _ if kind == Types::OBJECT => self
-                .tagged(candidates, is_exclusive)
-                .unwrap_or_else(|| {
+            _ if kind == Types::OBJECT => {
+                self.tagged(candidates, is_exclusive).unwrap_or_else(|| {
                     let is_exclusive = is_exclusive && !self.are_disjoint_objects(candidates);
                     self.choice(candidates, is_exclusive)
-                }),
+                })
+            }
             _ => self.choice(candidates, is_exclusive),
         };
         match sorted.delegated.iter_mut().find(|(_, known)| *known == logic) {
@@ -112,15 +132,21 @@ impl<'a> Sorted<'a> {
     }
 
     /// Joins the values of one kind that `branches` list.
-    fn list<'n>(&mut self, kind: Types, branches: impl Iterator<Item = &'n Node<'a>>, is_exclusive: bool)
-    where
+    fn list<'n>(
+        &mut self,
+        kind: Types,
+        branches: impl Iterator<Item = &'n Node<'a>>,
+        is_exclusive: bool,
+    ) where
         'a: 'n,
     {
         let mut listers = HashMap::<Const<'a>, usize>::default();
         let mut in_order = Vec::new();
         for branch in branches {
             let has_type = |value: &Const<'_>| match value {
-                Const::Number(number) => kind == Types::NUMBER && (branch.types.contains(kind) || number.is_integer()),
+                Const::Number(number) => {
+                    kind == Types::NUMBER && (branch.types.contains(kind) || number.is_integer())
+                }
                 _ => value.kind() == kind,
             };
             let mut seen = HashSet::default();
@@ -133,6 +159,7 @@ impl<'a> Sorted<'a> {
             }
         }
         self.listed_kinds = self.listed_kinds.or(kind);
-        self.listed.extend(in_order.into_iter().filter(|value| !is_exclusive || listers[value] == 1));
+        self.listed
+            .extend(in_order.into_iter().filter(|value| !is_exclusive || listers[value] == 1));
     }
 }

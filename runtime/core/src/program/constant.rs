@@ -29,12 +29,14 @@ impl<'a> Const<'a> {
             Value::Bool(flag) => Self::Bool(*flag),
             Value::Number(number) => Self::Number(Num::of(number)),
             Value::String(text) => Self::String(arena.alloc_str(text)),
-            Value::Array(items) => {
-                Self::Array(arena.alloc_slice_fill_iter(items.iter().map(|item| Self::new(arena, item))))
-            }
+            Value::Array(items) => Self::Array(
+                arena.alloc_slice_fill_iter(items.iter().map(|item| Self::new(arena, item))),
+            ),
             Value::Object(members) => {
                 let members = arena.alloc_slice_fill_iter(
-                    members.iter().map(|(name, value)| (&*arena.alloc_str(name), Self::new(arena, value))),
+                    members
+                        .iter()
+                        .map(|(name, value)| (&*arena.alloc_str(name), Self::new(arena, value))),
                 );
                 members.sort_unstable_by_key(|&(name, _)| name);
                 Self::Object(members)
@@ -62,11 +64,14 @@ impl<'a> Const<'a> {
             (Self::Number(own), View::Number(number)) => own == Num::of(number),
             (Self::String(own), View::String(text)) => own == text,
             (Self::Array(own), View::Array(items)) => {
-                own.len() == items.len() && own.iter().zip(items).all(|(own, item)| own.equals(item.into()))
+                own.len() == items.len()
+                    && own.iter().zip(items).all(|(own, item)| own.equals(item.into()))
             }
             (Self::Object(own), View::Object(members)) => {
                 own.len() == members.len()
-                    && own.iter().all(|(name, own)| members.get(*name).is_some_and(|value| own.equals(value.into())))
+                    && own.iter().all(|(name, own)| {
+                        members.get(*name).is_some_and(|value| own.equals(value.into()))
+                    })
             }
             _ => false,
         }
@@ -79,10 +84,12 @@ impl<'a> Const<'a> {
             Self::Bool(flag) => digest.bool(flag),
             Self::Number(number) => digest.number(number),
             Self::String(text) => digest.string(text),
-            Self::Array(items) => items.iter().fold(digest.array(), |sum, item| digest.item(sum, item.digest())),
-            Self::Object(members) => members
-                .iter()
-                .fold(digest.object(), |sum, (name, value)| digest.member(sum, name, value.digest())),
+            Self::Array(items) => {
+                items.iter().fold(digest.array(), |sum, item| digest.item(sum, item.digest()))
+            }
+            Self::Object(members) => members.iter().fold(digest.object(), |sum, (name, value)| {
+                digest.member(sum, name, value.digest())
+            }),
         }
     }
 }

@@ -103,14 +103,30 @@ impl Logic<'_> {
     /// Visits every node that this points at.
     pub fn for_each_node(&self, mut visit: impl FnMut(NodeId)) {
         match *self {
-            Self::Ref { node, .. } | Self::Not(node) | Self::For(_, node) | Self::Guard(node) => visit(node),
-            Self::All(nodes) | Self::Any(nodes) | Self::One(nodes) => nodes.iter().copied().for_each(visit),
-            Self::If(condition, then, otherwise) => [condition, then, otherwise].into_iter().for_each(visit),
+            Self::Ref { node, .. } | Self::Not(node) | Self::For(_, node) | Self::Guard(node) => {
+                visit(node)
+            }
+            Self::All(nodes) | Self::Any(nodes) | Self::One(nodes) => {
+                nodes.iter().copied().for_each(visit)
+            }
+            Self::If(condition, then, otherwise) => {
+                [condition, then, otherwise].into_iter().for_each(visit)
+            }
             Self::Dependency(rule) => visit(rule.node),
             Self::UnevaluatedProperties(rule) | Self::UnevaluatedItems(rule) => {
-                rule.claims.iter().flat_map(|claim| [claim.when, claim.covers]).chain([rule.rest]).for_each(visit);
+                rule.claims
+                    .iter()
+                    .flat_map(|claim| [claim.when, claim.covers])
+                    .chain([rule.rest])
+                    .for_each(visit);
             }
-            Self::Tagged(rule) => rule.cases.entries.iter().map(|case| case.value).chain([rule.absent]).for_each(visit),
+            Self::Tagged(rule) => rule
+                .cases
+                .entries
+                .iter()
+                .map(|case| case.value)
+                .chain([rule.absent])
+                .for_each(visit),
         }
     }
 

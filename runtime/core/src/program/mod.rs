@@ -17,9 +17,11 @@ mod types;
 
 pub use constant::{Const, Values};
 pub use logic::{Claim, Dependency, Logic, Tagged, Unevaluated};
-pub use rules::{ArrayRule, Contains, Member, NumberCheck, ObjectRule, StringCheck, count_is_within};
-pub use table::{Entry, Table};
+pub use rules::{
+    ArrayRule, Contains, Member, NumberCheck, ObjectRule, StringCheck, count_is_within,
+};
 pub(crate) use table::Words;
+pub use table::{Entry, Table};
 pub use types::Types;
 
 use crate::number::Num;
@@ -116,7 +118,10 @@ impl Node<'_> {
         ];
         let ruled = rules.into_iter().filter_map(|(kind, has_rule)| has_rule.then_some(kind));
         let listed = self.values.map(|values| values.scope);
-        ruled.chain(listed).chain(self.logic.iter().map(Logic::scope)).fold(self.types, Types::without)
+        ruled
+            .chain(listed)
+            .chain(self.logic.iter().map(Logic::scope))
+            .fold(self.types, Types::without)
     }
 
     /// The types that the node may accept, going by `type` and the listed values.

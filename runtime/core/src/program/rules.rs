@@ -194,7 +194,11 @@ impl<'a> ObjectRule<'a> {
     #[inline]
     #[must_use]
     pub fn required_mask(&self) -> u64 {
-        if self.required.len() < Self::MASK_BITS { (1 << self.required.len()) - 1 } else { u64::MAX }
+        if self.required.len() < Self::MASK_BITS {
+            (1 << self.required.len()) - 1
+        } else {
+            u64::MAX
+        }
     }
 
     /// The required names that did not get a bit.

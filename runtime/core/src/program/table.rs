@@ -43,10 +43,13 @@ impl Words {
         }
         // The pieces overlap, which does no harm: they agree where they do.
         let head = if let (Some(low), Some(high)) = (name.first_chunk(), name.last_chunk()) {
-            u32::from_le_bytes(*low) as u64 | (u32::from_le_bytes(*high) as u64) << (8 * (length - 4))
+            u32::from_le_bytes(*low) as u64
+                | (u32::from_le_bytes(*high) as u64) << (8 * (length - 4))
         } else if let [first, ..] = name {
             let (middle, last) = (length / 2, length - 1);
-            *first as u64 | (name[middle] as u64) << (8 * middle) | (name[last] as u64) << (8 * last)
+            *first as u64
+                | (name[middle] as u64) << (8 * middle)
+                | (name[last] as u64) << (8 * last)
         } else {
             0
         };
@@ -96,7 +99,8 @@ impl<'a, T: Copy> Table<'a, T> {
     /// The same names with other values.
     #[must_use]
     pub fn map(&self, arena: &'a Bump, mut convert: impl FnMut(T) -> T) -> Self {
-        let entries = self.entries.iter().map(|entry| Entry { value: convert(entry.value), ..*entry });
+        let entries =
+            self.entries.iter().map(|entry| Entry { value: convert(entry.value), ..*entry });
         Self { entries: arena.alloc_slice_fill_iter(entries), slots: self.slots }
     }
 
@@ -135,7 +139,10 @@ impl<'a, T: Copy> Table<'a, T> {
             let position = usize::from(self.slots[slot & mask]);
             let entry = self.entries.get(position)?;
             let known = entry.name.as_bytes();
-            if entry.words == words && known.len() == name.len() && (name.len() <= 16 || known == name) {
+            if entry.words == words
+                && known.len() == name.len()
+                && (name.len() <= 16 || known == name)
+            {
                 return Some(position);
             }
             slot += 1;

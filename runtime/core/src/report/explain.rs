@@ -59,7 +59,14 @@ impl<'a> Explainer<'a> {
             open_guards: 0,
             is_over: false,
         };
-        let site = Site { value, path: &Trail::ROOT, schema: &Trail::ROOT, depth: 0, address: 0, is_name: false };
+        let site = Site {
+            value,
+            path: &Trail::ROOT,
+            schema: &Trail::ROOT,
+            depth: 0,
+            address: 0,
+            is_name: false,
+        };
         explainer.node(program.roots.written, site);
         explainer.check_limit(site);
         explainer.report
@@ -81,7 +88,8 @@ impl<'a> Explainer<'a> {
     fn fault(&mut self, site: Site<'a, '_>, fault: Fault<'a>) {
         match (&mut self.trial, fault.keyword()) {
             (Some(distance), _) => distance.add(Distance::of(fault)),
-            (None, Some(keyword)) => self.state(Site { schema: &site.schema.then(Step::Keyword(keyword)), ..site }, &fault),
+            (None, Some(keyword)) => self
+                .state(Site { schema: &site.schema.then(Step::Keyword(keyword)), ..site }, &fault),
             (None, None) => self.state(site, &fault),
         }
     }
@@ -117,7 +125,8 @@ impl<'a> Explainer<'a> {
             text.truncate(text.floor_char_boundary(schema_path_end + MESSAGE_BYTES));
             text.push('…');
         }
-        let keyword = if self.is_over { "limit" } else { site.schema.last_keyword().unwrap_or("false") };
+        let keyword =
+            if self.is_over { "limit" } else { site.schema.last_keyword().unwrap_or("false") };
         self.report.push(Violation { text, path_end, schema_path_end, keyword });
     }
 
@@ -152,8 +161,12 @@ impl<'a> Explainer<'a> {
                     }
                 }
             }
-            View::Array(items) => node.array.into_iter().for_each(|rule| self.array(rule, items, site)),
-            View::Object(members) => node.object.into_iter().for_each(|rule| self.object(rule, members, site)),
+            View::Array(items) => {
+                node.array.into_iter().for_each(|rule| self.array(rule, items, site))
+            }
+            View::Object(members) => {
+                node.object.into_iter().for_each(|rule| self.object(rule, members, site))
+            }
         }
         for logic in node.logic {
             self.logic(node, logic, site);
@@ -164,17 +177,31 @@ impl<'a> Explainer<'a> {
     pub fn beneath(&mut self, node: NodeId, site: Site<'a, '_>, steps: &[Step<'_>]) {
         match steps {
             [] => self.node(node, site),
-            [step, rest @ ..] => self.beneath(node, Site { schema: &site.schema.then(*step), ..site }, rest),
+            [step, rest @ ..] => {
+                self.beneath(node, Site { schema: &site.schema.then(*step), ..site }, rest)
+            }
         }
     }
 
     /// Explains a member or item of the value at `site`.
-    fn child(&mut self, node: NodeId, (step, value): (Step<'_>, &'a Value), site: Site<'a, '_>, steps: &[Step<'_>]) {
+    fn child(
+        &mut self,
+        node: NodeId,
+        (step, value): (Step<'_>, &'a Value),
+        site: Site<'a, '_>,
+        steps: &[Step<'_>],
+    ) {
         if self.is_settled(node, value, site) {
             return;
         }
         let path = &site.path.then(step);
- let site = Site { value: value.into(), path, depth: site.depth + 1, address: std::ptr::from_ref(value).addr(), ..site };
+        let site = Site {
+            value: value.into(),
+            path,
+            depth: site.depth + 1,
+            address: std::ptr::from_ref(value).addr(),
+            ..site
+        };
         let outer = self.trial.as_mut().map(std::mem::take);
         self.beneath(node, site, steps);
         if let (Some(mut outer), Some(inner)) = (outer, self.trial) {
@@ -199,7 +226,11 @@ impl<'a> Explainer<'a> {
         if items.len() as u64 > rule.max {
             self.fault(site, Fault::MaxItems(rule.max));
         }
-        let (prefix, rest) = if rule.is_draft7_tuple { ("items", "additionalItems") } else { ("prefixItems", "items") };
+        let (prefix, rest) = if rule.is_draft7_tuple {
+            ("items", "additionalItems")
+        } else {
+            ("prefixItems", "items")
+        };
         for (index, item) in items.iter().enumerate() {
             let child = (Step::Index(index), item);
             if let Some(&node) = rule.prefix.get(index) {
@@ -216,7 +247,9 @@ impl<'a> Explainer<'a> {
             }
         }
         if let Some(contains) = rule.contains {
-            let is_match = |item: &&Value| self.interpreter.child_holds(contains.node, item, &mut self.cx, site.depth);
+            let is_match = |item: &&Value| {
+                self.interpreter.child_holds(contains.node, item, &mut self.cx, site.depth)
+            };
             let count = items.iter().filter(is_match).count() as u64;
             if count < contains.min {
                 self.fault(site, Fault::MinContains(contains.min));
@@ -233,7 +266,12 @@ impl<'a> Explainer<'a> {
         }
     }
 
-    fn object(&mut self, rule: &'a ObjectRule<'a>, members: &'a Map<String, Value>, site: Site<'a, '_>) {
+    fn object(
+        &mut self,
+        rule: &'a ObjectRule<'a>,
+        members: &'a Map<String, Value>,
+        site: Site<'a, '_>,
+    ) {
         for name in rule.required.iter().filter(|name| !members.contains_key(**name)) {
             self.fault(site, Fault::Missing(name));
         }
@@ -247,7 +285,13 @@ impl<'a> Explainer<'a> {
             let child = (Step::Name(name), value);
             if rule.names != NodeId::ANY {
                 let path = &site.path.then(Step::Name(name));
-                let site = Site { value: View::String(name), path, address: name.as_ptr().addr(), is_name: true, ..site };
+                let site = Site {
+                    value: View::String(name),
+                    path,
+                    address: name.as_ptr().addr(),
+                    is_name: true,
+                    ..site
+                };
                 self.beneath(rule.names, site, &[Step::Keyword("propertyNames")]);
             }
             let declared = rule.property(name);
@@ -258,7 +302,12 @@ impl<'a> Explainer<'a> {
             for &(pattern, node) in rule.patterns {
                 if self.cx.matches(pattern, name) {
                     is_additional = false;
-                    self.child(node, child, site, &[Step::Keyword("patternProperties"), Step::Name(pattern.source)]);
+                    self.child(
+                        node,
+                        child,
+                        site,
+                        &[Step::Keyword("patternProperties"), Step::Name(pattern.source)],
+                    );
                 }
             }
             if is_additional {
@@ -282,7 +331,10 @@ impl<'a> Explainer<'a> {
     ) {
         let step = Step::Keyword(keyword);
         if node == NodeId::NEVER {
-            self.state(Site { path: &site.path.then(child.0), schema: &site.schema.then(step), ..site }, unknown);
+            self.state(
+                Site { path: &site.path.then(child.0), schema: &site.schema.then(step), ..site },
+                unknown,
+            );
         } else {
             self.child(node, child, site, &[step]);
         }
@@ -308,7 +360,8 @@ impl<'a> Explainer<'a> {
                 }
             }
             Logic::If(condition, then, otherwise) => {
-                let (node, keyword) = if self.holds(condition, site) { (then, "then") } else { (otherwise, "else") };
+                let (node, keyword) =
+                    if self.holds(condition, site) { (then, "then") } else { (otherwise, "else") };
                 self.beneath(node, site, &[Step::Keyword(keyword)]);
             }
             Logic::Dependency(dependency) => {
@@ -317,13 +370,17 @@ impl<'a> Explainer<'a> {
                 if members.contains_key(trigger) {
                     let keyword = site.schema.then(Step::Keyword(dependency.keyword));
                     let site = Site { schema: &keyword.then(Step::Name(trigger)), ..site };
-                    for name in dependency.required.iter().filter(|name| !members.contains_key(**name)) {
+                    for name in
+                        dependency.required.iter().filter(|name| !members.contains_key(**name))
+                    {
                         self.fault(site, Fault::MissingDependent { name, trigger });
                     }
                     self.node(dependency.node, site);
                 }
             }
-            Logic::UnevaluatedProperties(rule) | Logic::UnevaluatedItems(rule) => self.unevaluated(owner, rule, site),
+            Logic::UnevaluatedProperties(rule) | Logic::UnevaluatedItems(rule) => {
+                self.unevaluated(owner, rule, site)
+            }
             // Only the simplified form of a schema has these.
             Logic::For(..) | Logic::Tagged(_) => {}
         }
@@ -337,7 +394,11 @@ impl<'a> Explainer<'a> {
         let key = (node, site.value.place());
         self.open_guards += 1;
         if let Some(mut outer) = self.trial {
-            let distance = self.tried.get(&key).copied().unwrap_or_else(|| with_stack(|| self.distance(node, site)));
+            let distance = self
+                .tried
+                .get(&key)
+                .copied()
+                .unwrap_or_else(|| with_stack(|| self.distance(node, site)));
             self.tried.insert(key, distance);
             outer.add(distance);
             self.trial = Some(outer);
@@ -354,21 +415,36 @@ impl<'a> Explainer<'a> {
             !matches!(logic, Logic::Ref { .. } | Logic::All(_) | Logic::Any(_) | Logic::One(_))
                 || interpreter.logic(logic, site.value, &mut self.cx, site.depth)
         });
-        let claims =
-            if others_hold { interpreter.standing(rule, site.value, &mut self.cx, site.depth) } else { rule.claims.into() };
+        let claims = if others_hold {
+            interpreter.standing(rule, site.value, &mut self.cx, site.depth)
+        } else {
+            rule.claims.into()
+        };
         if let View::Object(members) = site.value {
             let mut rules = Rules::new();
             self.outline().rules_of(owner, true, &mut rules);
             for (name, value) in by_name(members) {
                 if !interpreter.covers_member(&claims, name, &mut self.cx) {
                     let unknown = Fault::Unknown { name, rules: &rules, siblings: members };
-                    self.leftover("unevaluatedProperties", rule.rest, (Step::Name(name), value), site, &unknown);
+                    self.leftover(
+                        "unevaluatedProperties",
+                        rule.rest,
+                        (Step::Name(name), value),
+                        site,
+                        &unknown,
+                    );
                 }
             }
         } else if let View::Array(items) = site.value {
             for (index, item) in items.iter().enumerate() {
                 if !interpreter.covers_item(&claims, index, item, &mut self.cx, site.depth) {
-                    self.leftover("unevaluatedItems", rule.rest, (Step::Index(index), item), site, &Fault::Forbidden);
+                    self.leftover(
+                        "unevaluatedItems",
+                        rule.rest,
+                        (Step::Index(index), item),
+                        site,
+                        &Fault::Forbidden,
+                    );
                 }
             }
         }
@@ -384,14 +460,17 @@ fn wrong_kind<'a>(node: &Node<'a>, value: View<'_>) -> Option<Fault<'a>> {
     match node.values {
         _ if node.types == Types::NONE => Some(Fault::Forbidden),
         // The list says more than the type would.
-        Some(values) if !values.allows(value) => Some(Fault::Unlisted { values: values.listed, is_const: values.is_const }),
+        Some(values) if !values.allows(value) => {
+            Some(Fault::Unlisted { values: values.listed, is_const: values.is_const })
+        }
         _ => (!has_type).then_some(Fault::Type(node.types)),
     }
 }
 
 /// The members in an order that does not depend on `serde_json`'s features.
 fn by_name(members: &Map<String, Value>) -> SmallVec<[(&str, &Value); 16]> {
-    let mut members: SmallVec<_> = members.iter().map(|(name, value)| (name.as_str(), value)).collect();
+    let mut members: SmallVec<_> =
+        members.iter().map(|(name, value)| (name.as_str(), value)).collect();
     members.sort_unstable_by_key(|&(name, _): &(&str, _)| name);
     members
 }

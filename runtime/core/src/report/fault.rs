@@ -11,7 +11,10 @@ pub(super) enum Fault<'a> {
     /// The schema is `false`.
     Forbidden,
     Type(Types),
-    Unlisted { values: &'a [Const<'a>], is_const: bool },
+    Unlisted {
+        values: &'a [Const<'a>],
+        is_const: bool,
+    },
     String(StringCheck<'a>),
     Number(NumberCheck),
     MinItems(u64),
@@ -23,11 +26,21 @@ pub(super) enum Fault<'a> {
     MaxProperties(u64),
     Missing(&'a str),
     /// A member is missing although `trigger` is there.
-    MissingDependent { name: &'a str, trigger: &'a str },
+    MissingDependent {
+        name: &'a str,
+        trigger: &'a str,
+    },
     /// The member that chooses the branch of a union is missing.
-    MissingTag { name: &'a str, values: &'a [Const<'a>] },
+    MissingTag {
+        name: &'a str,
+        values: &'a [Const<'a>],
+    },
     /// No schema allows a member of this name.
-    Unknown { name: &'a str, rules: &'a [&'a ObjectRule<'a>], siblings: &'a Map<String, Value> },
+    Unknown {
+        name: &'a str,
+        rules: &'a [&'a ObjectRule<'a>],
+        siblings: &'a Map<String, Value>,
+    },
     /// The value matches the schema under `not`, which is this if it is worth describing.
     Negated(Negated<'a>),
     /// These two branches of `oneOf` both match.

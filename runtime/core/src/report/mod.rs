@@ -52,14 +52,20 @@ pub fn validate_text(program: &Program<'_>, text: &[u8]) -> Result<(), Violation
 fn explain_text(program: &Program<'_>, text: &[u8]) -> Violations {
     let violation = match scan::parse(text) {
         Ok(value) => {
-            debug_assert!(!interpret::is_valid(program, &value), "the scanner refused a valid instance");
+            debug_assert!(
+                !interpret::is_valid(program, &value),
+                "the scanner refused a valid instance"
+            );
             return explain(program, (&value).into());
         }
         Err(ParseError::Malformed(error)) => malformed(&error),
         Err(ParseError::Repeated(repeat)) => {
             let (line, column) = line_and_column(text, repeat.offset);
             let name = Printable::quoted(&repeat.name);
-            Violation::of_whole("json", &format!("repeats the property {name} at line {line} column {column}"))
+            Violation::of_whole(
+                "json",
+                &format!("repeats the property {name} at line {line} column {column}"),
+            )
         }
     };
     let mut report = Violations::default();
@@ -70,10 +76,17 @@ fn explain_text(program: &Program<'_>, text: &[u8]) -> Violations {
 fn malformed(error: &serde_json::Error) -> Violation {
     let (line, column) = (error.line(), error.column());
     // Only a syntax error is sure not to quote the text.
-    let reason = if error.is_data() { format!("unexpected value at line {line} column {column}") } else { error.to_string() };
+    let reason = if error.is_data() {
+        format!("unexpected value at line {line} column {column}")
+    } else {
+        error.to_string()
+    };
     if reason.starts_with("recursion limit") {
         let limit = wording::limit(Limit::Depth);
-        return Violation::of_whole("limit", &format!("{limit}: level {MAX_DEPTH} opens at line {line} column {column}"));
+        return Violation::of_whole(
+            "limit",
+            &format!("{limit}: level {MAX_DEPTH} opens at line {line} column {column}"),
+        );
     }
     Violation::of_whole("json", &format!("must be well-formed JSON: {reason}"))
 }

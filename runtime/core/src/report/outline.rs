@@ -42,9 +42,12 @@ impl<'a> Outline<'a> {
         let mut types = node.possible();
         for logic in node.logic {
             if let Logic::Any(branches) | Logic::One(branches) = logic {
-                types = types.and(branches.iter().fold(Types::NONE, |all, &branch| all.or(self.types(branch))));
+                types = types.and(
+                    branches.iter().fold(Types::NONE, |all, &branch| all.or(self.types(branch))),
+                );
             }
-            types = Self::parts(logic).iter().fold(types, |types, &part| types.and(self.types(part)));
+            types =
+                Self::parts(logic).iter().fold(types, |types, &part| types.and(self.types(part)));
         }
         types
     }
@@ -64,7 +67,9 @@ impl<'a> Outline<'a> {
         node.logic.iter().any(|logic| {
             values.truncate(before);
             match logic {
-                Logic::Any(branches) | Logic::One(branches) => branches.iter().all(|&branch| self.list(branch, values)),
+                Logic::Any(branches) | Logic::One(branches) => {
+                    branches.iter().all(|&branch| self.list(branch, values))
+                }
                 _ => Self::parts(logic).iter().any(|&part| {
                     values.truncate(before);
                     self.list(part, values)
@@ -99,20 +104,30 @@ impl<'a> Outline<'a> {
         let bare = Node { types: node.types, plain: node.plain, ..Node::ANY };
         match (node.values, node.string, node.object, node.logic) {
             _ if *node == bare && node.types != Types::ALL => Negated::Types(node.types),
-            (Some(values), ..) if *node == (Node { values: node.values, ..bare }) => Negated::Values(values.listed),
+            (Some(values), ..) if *node == (Node { values: node.values, ..bare }) => {
+                Negated::Values(values.listed)
+            }
             (_, [StringCheck::Pattern(pattern)], ..)
-                if node.types == Types::STRING && *node == (Node { string: node.string, ..bare }) =>
+                if node.types == Types::STRING
+                    && *node == (Node { string: node.string, ..bare }) =>
             {
                 Negated::Pattern(pattern.source)
             }
             (None, _, Some(rule), [])
                 if node.types.without(Types::OBJECT) == node.plain
                     && rule.properties().next().is_none()
-                    && *rule == (ObjectRule { members: rule.members, required: rule.required, ..ObjectRule::ANY }) =>
+                    && *rule
+                        == (ObjectRule {
+                            members: rule.members,
+                            required: rule.required,
+                            ..ObjectRule::ANY
+                        }) =>
             {
                 Negated::Members(rule.required)
             }
-            (.., [Logic::Ref { node: target, .. }]) if *node == (Node { logic: node.logic, ..bare }) => {
+            (.., [Logic::Ref { node: target, .. }])
+                if *node == (Node { logic: node.logic, ..bare }) =>
+            {
                 self.negated(*target)
             }
             _ => Negated::Other,

@@ -30,7 +30,8 @@ impl<'a> Distance<'a> {
     }
 
     pub fn weight_of(fault: &Fault<'_>) -> Self {
-        let is_another_thing = matches!(fault, Fault::Type(_) | Fault::Unlisted { .. } | Fault::Forbidden);
+        let is_another_thing =
+            matches!(fault, Fault::Type(_) | Fault::Unlisted { .. } | Fault::Forbidden);
         Self { weight: Self::FAULT << u8::from(is_another_thing), sole: None }
     }
 
@@ -64,7 +65,8 @@ impl<'a> Explainer<'a> {
     pub fn union(&mut self, branches: &[NodeId], is_exclusive: bool, site: Site<'a, '_>) {
         let (keyword, wanted) = if is_exclusive { ("oneOf", 2) } else { ("anyOf", 1) };
         let site = Site { schema: &site.schema.then(Step::Keyword(keyword)), ..site };
-        let mut matches = (0..branches.len()).filter(|&index| self.holds(branches[index], site)).take(wanted);
+        let mut matches =
+            (0..branches.len()).filter(|&index| self.holds(branches[index], site)).take(wanted);
         match (matches.next(), matches.next()) {
             _ if self.check_limit(site) => {}
             (Some(first), Some(second)) => self.state(site, &Fault::Ambiguous(first, second)),
@@ -75,7 +77,9 @@ impl<'a> Explainer<'a> {
 
     fn no_branch_matches(&mut self, branches: &[NodeId], site: Site<'a, '_>) {
         let mut values = Vec::new();
-        if branches.iter().all(|&branch| self.outline().list(branch, &mut values)) && branches.len() > 1 {
+        if branches.iter().all(|&branch| self.outline().list(branch, &mut values))
+            && branches.len() > 1
+        {
             let values = distinct(values);
             // A listed value can still break some other keyword of its branch.
             if !values.iter().any(|value| value.equals(site.value)) {
@@ -99,7 +103,12 @@ impl<'a> Explainer<'a> {
         }
     }
 
-    fn choose_object(&mut self, mut candidates: Branches, members: &'a Map<String, Value>, site: Site<'a, '_>) {
+    fn choose_object(
+        &mut self,
+        mut candidates: Branches,
+        members: &'a Map<String, Value>,
+        site: Site<'a, '_>,
+    ) {
         let mut missing_tag = None;
         for tag in self.tags(&candidates) {
             let is_in_play = |branch: &Branch| candidates.binary_search(branch).is_ok();
@@ -109,21 +118,35 @@ impl<'a> Explainer<'a> {
                 missing_tag = missing_tag.or(Some(tag).filter(|_| is_shared));
                 continue;
             };
-            let member = Site { value: value.into(), path: &site.path.then(Step::Name(tag.name)), depth: site.depth + 1, ..site };
-            let chosen: Branches = users.iter().filter(|(_, node)| self.holds(*node, member)).map(|user| user.0).collect();
+            let member = Site {
+                value: value.into(),
+                path: &site.path.then(Step::Name(tag.name)),
+                depth: site.depth + 1,
+                ..site
+            };
+            let chosen: Branches = users
+                .iter()
+                .filter(|(_, node)| self.holds(*node, member))
+                .map(|user| user.0)
+                .collect();
             if !chosen.is_empty() {
                 candidates = chosen;
             } else if is_shared && users.len() == tag.users.len() {
-                return self.state(member, &Fault::Unlisted { values: &tag.values, is_const: false });
+                return self
+                    .state(member, &Fault::Unlisted { values: &tag.values, is_const: false });
             }
         }
         // The branch that knows the most of the members is the likeliest.
-        let known: SmallVec<[_; 8]> = candidates.iter().map(|&(_, node)| self.known_members(node, members)).collect();
+        let known: SmallVec<[_; 8]> =
+            candidates.iter().map(|&(_, node)| self.known_members(node, members)).collect();
         let most = known.iter().copied().max();
         let mut known = known.into_iter();
         candidates.retain(|_| known.next() == most);
         match missing_tag {
-            Some(tag) if candidates.len() > 1 && candidates.iter().all(|&(_, node)| self.requires(node, tag.name)) => {
+            Some(tag)
+                if candidates.len() > 1
+                    && candidates.iter().all(|&(_, node)| self.requires(node, tag.name)) =>
+            {
                 self.state(site, &Fault::MissingTag { name: tag.name, values: &tag.values });
             }
             _ => self.closest(&candidates, site),
@@ -134,10 +157,16 @@ impl<'a> Explainer<'a> {
     fn tags(&self, candidates: &[Branch]) -> Vec<Tag<'a>> {
         let mut by_name = HashMap::<&str, Tag<'a>>::default();
         for &branch in candidates {
-            for (name, node) in self.rules(branch.1, false).iter().flat_map(|rule| rule.properties()) {
+            for (name, node) in
+                self.rules(branch.1, false).iter().flat_map(|rule| rule.properties())
+            {
                 let mut values = Vec::new();
                 if self.outline().list(node, &mut values) {
-                    let tag = by_name.entry(name).or_insert_with(|| Tag { name, users: Vec::new(), values: Vec::new() });
+                    let tag = by_name.entry(name).or_insert_with(|| Tag {
+                        name,
+                        users: Vec::new(),
+                        values: Vec::new(),
+                    });
                     if tag.users.last().is_none_or(|user| user.0 != branch) {
                         tag.users.push((branch, node));
                         tag.values.append(&mut values);
@@ -145,10 +174,17 @@ impl<'a> Explainer<'a> {
                 }
             }
         }
-        let tells_apart = |tag: &Tag<'_>| tag.values.len() == 1 || tag.users.iter().any(|user| user.1 != tag.users[0].1);
-        let mut tags: Vec<_> =
-            by_name.into_values().filter(tells_apart).map(|tag| Tag { values: distinct(tag.values), ..tag }).collect();
-        tags.sort_unstable_by_key(|tag| (Reverse(tag.users.len()), Reverse(tag.values.len()), tag.name));
+        let tells_apart = |tag: &Tag<'_>| {
+            tag.values.len() == 1 || tag.users.iter().any(|user| user.1 != tag.users[0].1)
+        };
+        let mut tags: Vec<_> = by_name
+            .into_values()
+            .filter(tells_apart)
+            .map(|tag| Tag { values: distinct(tag.values), ..tag })
+            .collect();
+        tags.sort_unstable_by_key(|tag| {
+            (Reverse(tag.users.len()), Reverse(tag.values.len()), tag.name)
+        });
         tags
     }
 
@@ -164,7 +200,10 @@ impl<'a> Explainer<'a> {
 
     fn known_members(&self, node: NodeId, members: &Map<String, Value>) -> usize {
         let rules = self.rules(node, true);
-        members.keys().filter(|name| rules.iter().any(|rule| rule.members.get(name).is_some())).count()
+        members
+            .keys()
+            .filter(|name| rules.iter().any(|rule| rule.members.get(name).is_some()))
+            .count()
     }
 
     /// Explains the nearest candidate. Where several are one plain fault away, it names them all.
@@ -172,14 +211,18 @@ impl<'a> Explainer<'a> {
         if let [(index, node)] = *candidates {
             return self.beneath(node, site, &[Step::Index(index)]);
         }
-        let distances: SmallVec<[_; 4]> = candidates.iter().map(|&(_, node)| self.distance(node, site)).collect();
-        let Some((nearest, &(index, node))) = distances.iter().zip(candidates).min_by_key(|(distance, _)| distance.weight) else {
+        let distances: SmallVec<[_; 4]> =
+            candidates.iter().map(|&(_, node)| self.distance(node, site)).collect();
+        let Some((nearest, &(index, node))) =
+            distances.iter().zip(candidates).min_by_key(|(distance, _)| distance.weight)
+        else {
             return;
         };
         if let Some(total) = &mut self.trial {
             return total.add(*nearest);
         }
-        let soles: SmallVec<[_; 4]> = distances.iter().filter_map(|distance| distance.sole).collect();
+        let soles: SmallVec<[_; 4]> =
+            distances.iter().filter_map(|distance| distance.sole).collect();
         if nearest.sole.is_some() && soles.iter().any(|sole| *sole != soles[0]) {
             self.state(site, &Fault::Either(&soles));
         } else {

@@ -104,12 +104,15 @@ impl Violations {
     /// Adds `violation`, unless it says nothing new or there is no room.
     pub(super) fn push(&mut self, violation: Violation) {
         const FRAME: usize = 64;
-        let is_same = |known: &Violation| known.path() == violation.path() && known.message() == violation.message();
+        let is_same = |known: &Violation| {
+            known.path() == violation.path() && known.message() == violation.message()
+        };
         if self.has_more || self.list.iter().any(is_same) {
             return;
         }
         self.bytes += violation.size();
-        self.has_more = self.list.len() == MOST_VIOLATIONS || !self.is_empty() && self.bytes + FRAME > MOST_BYTES;
+        self.has_more = self.list.len() == MOST_VIOLATIONS
+            || !self.is_empty() && self.bytes + FRAME > MOST_BYTES;
         if !self.has_more {
             self.list.push(violation);
         }
@@ -162,7 +165,10 @@ impl fmt::Display for Violations {
 
 impl fmt::Debug for Violations {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Violations").field("list", &self.list).field("has_more", &self.has_more).finish_non_exhaustive()
+        f.debug_struct("Violations")
+            .field("list", &self.list)
+            .field("has_more", &self.has_more)
+            .finish_non_exhaustive()
     }
 }
 

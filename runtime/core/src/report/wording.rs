@@ -25,7 +25,9 @@ pub(super) fn limit(limit: Limit) -> String {
     match limit {
         Limit::Depth => format!("reaches the nesting limit of {MAX_DEPTH} levels"),
         Limit::Nesting => "reaches the limit on subschemas applied within each other".to_owned(),
-        Limit::PatternSteps => "reaches the step limit of a pattern that needs backtracking".to_owned(),
+        Limit::PatternSteps => {
+            "reaches the step limit of a pattern that needs backtracking".to_owned()
+        }
     }
 }
 
@@ -37,7 +39,10 @@ pub(super) fn describe(out: &mut String, fault: &Fault<'_>, value: View<'_>) {
         Fault::Unlisted { values, .. } => {
             out.push_str(if values.is_empty() { "is not allowed" } else { "must be " });
             one_of(out, values);
-            let kinds = values.iter().take(LIST_BYTES).fold(Types::NONE, |kinds, value| kinds.or(value.kind()));
+            let kinds = values
+                .iter()
+                .take(LIST_BYTES)
+                .fold(Types::NONE, |kinds, value| kinds.or(value.kind()));
             if holds_json_of(kinds, value) {
                 out.push_str(", but is ");
                 out.push_str(STRINGIFIED);
@@ -47,10 +52,18 @@ pub(super) fn describe(out: &mut String, fault: &Fault<'_>, value: View<'_>) {
         Fault::Number(check) => number_check(out, check),
         Fault::MinItems(least) => say!(out, "must have at least {least} {}", items(least)),
         Fault::MaxItems(most) => say!(out, "must have at most {most} {}", items(most)),
-        Fault::Repeated(first, second) => say!(out, "must have unique items, but items {first} and {second} are equal"),
-        Fault::MinContains(least) => say!(out, "must have at least {least} {} matching \"contains\"", items(least)),
-        Fault::MaxContains(most) => say!(out, "must have at most {most} {} matching \"contains\"", items(most)),
-        Fault::MinProperties(least) => say!(out, "must have at least {least} {}", properties(least)),
+        Fault::Repeated(first, second) => {
+            say!(out, "must have unique items, but items {first} and {second} are equal")
+        }
+        Fault::MinContains(least) => {
+            say!(out, "must have at least {least} {} matching \"contains\"", items(least))
+        }
+        Fault::MaxContains(most) => {
+            say!(out, "must have at most {most} {} matching \"contains\"", items(most))
+        }
+        Fault::MinProperties(least) => {
+            say!(out, "must have at least {least} {}", properties(least))
+        }
         Fault::MaxProperties(most) => say!(out, "must have at most {most} {}", properties(most)),
         Fault::Missing(name) => missing(out, name),
         Fault::MissingDependent { name, trigger } => {
@@ -101,7 +114,9 @@ fn string_check(out: &mut String, check: StringCheck<'_>) {
     match check {
         StringCheck::MinLength(1) => out.push_str("must not be empty"),
         StringCheck::MinLength(least) => say!(out, "must be at least {least} characters long"),
-        StringCheck::MaxLength(most) => say!(out, "must be at most {most} {} long", characters(most)),
+        StringCheck::MaxLength(most) => {
+            say!(out, "must be at most {most} {} long", characters(most))
+        }
         StringCheck::Pattern(pattern) => {
             out.push_str("must match the pattern ");
             Printable::new(pattern.source, PATTERN_BYTES).append_to(out);
@@ -134,7 +149,9 @@ fn wrong_type(out: &mut String, expected: Types, value: View<'_>) {
     out.push_str(", but is ");
     match value {
         View::String(_) if holds_json_of(expected, value) => out.push_str(STRINGIFIED),
-        View::Number(number) if expected.contains(Types::INTEGER) && !Num::of(number).is_integer() => {
+        View::Number(number)
+            if expected.contains(Types::INTEGER) && !Num::of(number).is_integer() =>
+        {
             out.push_str("a number with a fraction");
         }
         _ => types(out, value.kind()),
@@ -222,7 +239,9 @@ fn negation(out: &mut String, negated: Negated<'_>) {
             out.push_str(if names.len() == 1 { "have property " } else { "have all of " });
             list(out, names, ", ", |out, name| quoted(out, name));
         }
-        Negated::Pattern(source) => say!(out, "match the pattern {}", Printable::new(source, PATTERN_BYTES)),
+        Negated::Pattern(source) => {
+            say!(out, "match the pattern {}", Printable::new(source, PATTERN_BYTES))
+        }
         Negated::Other => out.push_str("match the schema under \"not\""),
     }
 }

@@ -20,7 +20,9 @@ impl Scanner<'_> {
         }
         let logic = node.logic.iter().filter(|logic| logic.scope().contains(kind));
         let needs_a_value = node.values.is_some_and(|values| values.scope.contains(kind))
-            || logic.clone().any(|logic| matches!(logic, Logic::UnevaluatedProperties(_) | Logic::UnevaluatedItems(_)));
+            || logic.clone().any(|logic| {
+                matches!(logic, Logic::UnevaluatedProperties(_) | Logic::UnevaluatedItems(_))
+            });
         if needs_a_value {
             let end = self.unambiguous(byte, at, depth)?;
             return if self.interpret_container(node, at, end, depth) { Ok(end) } else { Err(end) };
@@ -28,7 +30,10 @@ impl Scanner<'_> {
         let mut end = if has_rule { Some(self.container(node, byte, at, depth)?) } else { None };
         for logic in logic {
             let is_first = end.is_none();
-            end = self.logic(logic, byte, at, depth, is_first).map_err(|stop| end.unwrap_or(stop))?.or(end);
+            end = self
+                .logic(logic, byte, at, depth, is_first)
+                .map_err(|stop| end.unwrap_or(stop))?
+                .or(end);
         }
         end.map_or_else(|| self.container(node, byte, at, depth), Ok)
     }
@@ -49,7 +54,11 @@ impl Scanner<'_> {
                 if self.find_member(dependency.trigger, at, depth).is_none() {
                     return Ok(None);
                 }
-                if !dependency.required.iter().all(|name| self.find_member(name, at, depth).is_some()) {
+                if !dependency
+                    .required
+                    .iter()
+                    .all(|name| self.find_member(name, at, depth).is_some())
+                {
                     return Err(at);
                 }
                 dependency.node
@@ -65,12 +74,18 @@ impl Scanner<'_> {
                 self.unambiguous_until = outer;
                 return if holds == Some(true) { Ok(Some(end)) } else { Err(end) };
             }
-            Logic::All(_) | Logic::Any(_) | Logic::UnevaluatedProperties(_) | Logic::UnevaluatedItems(_) => {
-                let holds = logic.combine(|node| self.branch(node, byte, at, depth).map(|after| end = Some(after)).is_ok());
+            Logic::All(_)
+            | Logic::Any(_)
+            | Logic::UnevaluatedProperties(_)
+            | Logic::UnevaluatedItems(_) => {
+                let holds = logic.combine(|node| {
+                    self.branch(node, byte, at, depth).map(|after| end = Some(after)).is_ok()
+                });
                 return if holds == Some(true) { Ok(end) } else { Err(at) };
             }
         };
-        if is_first { self.open(node, byte, at, depth) } else { self.branch(node, byte, at, depth) }.map(Some)
+        if is_first { self.open(node, byte, at, depth) } else { self.branch(node, byte, at, depth) }
+            .map(Some)
     }
 
     /// Reads a value that some other node reads too.
@@ -101,7 +116,8 @@ impl Scanner<'_> {
         const COST_OF_A_START: usize = 8;
         let (Ok(stop) | Err(stop)) = step;
         self.reread += stop - at + COST_OF_A_START;
-        self.gave_up |= self.reread > self.text.len().saturating_mul(PASSES_WORTH_A_PARSE).saturating_add(FREE_BYTES);
+        self.gave_up |= self.reread
+            > self.text.len().saturating_mul(PASSES_WORTH_A_PARSE).saturating_add(FREE_BYTES);
     }
 
     /// Reads a container, if it is well-formed and repeats no key at any level.
@@ -155,7 +171,13 @@ impl Scanner<'_> {
 
     /// `uniqueItems` and `contains`, for an array whose items have passed their own schemas.
     #[inline(never)]
-    pub(super) fn compare_items(&mut self, rule: &ArrayRule<'_>, at: usize, end: usize, depth: u32) -> bool {
+    pub(super) fn compare_items(
+        &mut self,
+        rule: &ArrayRule<'_>,
+        at: usize,
+        end: usize,
+        depth: u32,
+    ) -> bool {
         if rule.contains.is_none() && self.are_few_distinct_strings(at, depth) {
             return true;
         }
@@ -184,9 +206,20 @@ impl Scanner<'_> {
 
     /// `minProperties` and a long `required`, for an object that has passed the rest of its rule.
     #[cold]
-    pub(super) fn recount_members(&mut self, rule: &ObjectRule<'_>, at: usize, end: usize, depth: u32) -> bool {
+    pub(super) fn recount_members(
+        &mut self,
+        rule: &ObjectRule<'_>,
+        at: usize,
+        end: usize,
+        depth: u32,
+    ) -> bool {
         self.unambiguous(b'{', at, depth).is_ok()
             && (rule.required_beyond_mask().is_empty()
-                || self.interpret_container(&Node { object: Some(rule), ..Node::ANY }, at, end, depth))
+                || self.interpret_container(
+                    &Node { object: Some(rule), ..Node::ANY },
+                    at,
+                    end,
+                    depth,
+                ))
     }
 }

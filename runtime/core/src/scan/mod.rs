@@ -47,7 +47,9 @@ fn is_valid_parsed(program: &Program<'_>, text: &[u8]) -> bool {
 pub(crate) fn is_json_of_type(text: &[u8], types: Types) -> bool {
     let nodes = [Node::ANY, Node::NEVER, Node::of_type(types)];
     let (byte, at) = token(text, 0);
-    Scanner::new(&nodes, text).value(NodeId(2), byte, at, 0).is_ok_and(|end| token(text, end).1 == text.len())
+    Scanner::new(&nodes, text)
+        .value(NodeId(2), byte, at, 0)
+        .is_ok_and(|end| token(text, end).1 == text.len())
 }
 
 struct Scanner<'a> {
@@ -91,7 +93,11 @@ impl<'a> Scanner<'a> {
             b'n' => (syntax::word(self.text, at, *b"null")?, View::Null),
             _ => return self.number(node, at),
         };
-        if node.plain.contains(view.kind()) || self.interpret(node, view, 0) { Ok(end) } else { Err(end) }
+        if node.plain.contains(view.kind()) || self.interpret(node, view, 0) {
+            Ok(end)
+        } else {
+            Err(end)
+        }
     }
 
     #[inline(never)]
@@ -99,11 +105,17 @@ impl<'a> Scanner<'a> {
         let text = self.text;
         let is_simple = node.types.contains(Types::STRING) && node.logic.is_empty();
         match (node.values, node.string) {
-            (Some(values), []) if is_simple && !literal.has_escapes && values.scope.contains(Types::STRING) => {
+            (Some(values), [])
+                if is_simple && !literal.has_escapes && values.scope.contains(Types::STRING) =>
+            {
                 return values.strings.find(literal.raw(text), literal.words(text)).is_some();
             }
-            (None, &[StringCheck::MinLength(least)]) if is_simple => return literal.is_at_least(text, least),
-            (None, &[StringCheck::MaxLength(most)]) if is_simple => return literal.is_at_most(text, most),
+            (None, &[StringCheck::MinLength(least)]) if is_simple => {
+                return literal.is_at_least(text, least);
+            }
+            (None, &[StringCheck::MaxLength(most)]) if is_simple => {
+                return literal.is_at_most(text, most);
+            }
             (None, &[StringCheck::MinLength(least), StringCheck::MaxLength(most)]) if is_simple => {
                 return literal.is_at_least(text, least) && literal.is_at_most(text, most);
             }
@@ -118,7 +130,8 @@ impl<'a> Scanner<'a> {
         let (number, end) = number::read(self.text, at)?;
         let is_valid = node.plain.contains(Types::NUMBER)
             || node.accepts_number(number)
-                && (node.values.is_none() && node.logic.is_empty() || self.interpret_parsed(node, at, end, 0));
+                && (node.values.is_none() && node.logic.is_empty()
+                    || self.interpret_parsed(node, at, end, 0));
         if is_valid { Ok(end) } else { Err(end) }
     }
 
@@ -142,7 +155,8 @@ impl<'a> Scanner<'a> {
             self.value(rule.item(length - 1), byte, at, depth + 1)
         })?;
         let compares_items = rule.contains.is_some() || rule.unique && length > 1;
-        let is_valid = rule.allows_length(length) && (!compares_items || self.compare_items(rule, at, end, depth));
+        let is_valid = rule.allows_length(length)
+            && (!compares_items || self.compare_items(rule, at, end, depth));
         if is_valid { Ok(end) } else { Err(end) }
     }
 
@@ -187,13 +201,14 @@ impl<'a> Scanner<'a> {
         let mut context = Context::default();
         let mut last = None;
         let interpreter = Interpreter { nodes: self.nodes };
-        let is_valid = interpreter.each_schema_of(rule, name, member.node, &mut context, |node, _| {
-            let step = match last {
-                None => self.value(node, byte, at, depth + 1),
-                Some(_) => self.branch(node, byte, at, depth + 1),
-            };
-            last.insert(step).is_ok()
-        });
+        let is_valid =
+            interpreter.each_schema_of(rule, name, member.node, &mut context, |node, _| {
+                let step = match last {
+                    None => self.value(node, byte, at, depth + 1),
+                    Some(_) => self.branch(node, byte, at, depth + 1),
+                };
+                last.insert(step).is_ok()
+            });
         self.gave_up |= context.limit().is_some() || is_reserved(name.as_bytes());
         let end = last.unwrap_or(Err(at))?;
         if is_valid { Ok((member.required_bit, end)) } else { Err(end) }

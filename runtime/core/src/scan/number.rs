@@ -22,7 +22,10 @@ pub(super) fn read(text: &[u8], start: usize) -> Result<(Num, usize), usize> {
         Some(b'.') => {
             let (all, end) = digits(text, point + 1, whole);
             let places = end - point - 1;
-            if places > 0 && end - first - 1 <= EXACT_DIGITS && !matches!(text.get(end), Some(b'e' | b'E')) {
+            if places > 0
+                && end - first - 1 <= EXACT_DIGITS
+                && !matches!(text.get(end), Some(b'e' | b'E'))
+            {
                 #[expect(clippy::cast_precision_loss, reason = "fifteen digits are exact")]
                 return Ok((Num::Float((sign * all) as f64 / TENS[places]), end));
             }

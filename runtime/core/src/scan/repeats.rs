@@ -33,19 +33,33 @@ pub(crate) fn parse(text: &[u8]) -> Result<Value, ParseError> {
 
 impl Scanner<'_> {
     /// Reads any well-formed value, unless one of its objects has a `repeat`.
-    pub(super) fn without_repeats(&mut self, byte: u8, at: usize, depth: u32, repeat: &mut Option<Repeat>) -> Step {
+    pub(super) fn without_repeats(
+        &mut self,
+        byte: u8,
+        at: usize,
+        depth: u32,
+        repeat: &mut Option<Repeat>,
+    ) -> Step {
         match byte {
             b'{' => self.object_without_repeats(at, depth, repeat),
-            b'[' => syntax::array(self.text, at, depth, |byte, at| self.without_repeats(byte, at, depth + 1, repeat)),
+            b'[' => syntax::array(self.text, at, depth, |byte, at| {
+                self.without_repeats(byte, at, depth + 1, repeat)
+            }),
             _ => self.value(NodeId::ANY, byte, at, depth),
         }
     }
 
-    fn object_without_repeats(&mut self, at: usize, depth: u32, repeat: &mut Option<Repeat>) -> Step {
+    fn object_without_repeats(
+        &mut self,
+        at: usize,
+        depth: u32,
+        repeat: &mut Option<Repeat>,
+    ) -> Step {
         let text = self.text;
         let mut names = SmallVec::<[(usize, Cow<'_, [u8]>, usize); 24]>::new();
         let end = syntax::object(text, at, depth, |name, byte, at| {
-            let decoded = if name.has_escapes { name.to_vec(text).into() } else { Cow::from(name.raw(text)) };
+            let decoded =
+                if name.has_escapes { name.to_vec(text).into() } else { Cow::from(name.raw(text)) };
             self.gave_up |= is_reserved(&decoded);
             // Lengths come first because they settle most comparisons.
             names.push((decoded.len(), decoded, name.start - 1));
@@ -56,7 +70,8 @@ impl Scanner<'_> {
         let Some((_, name, offset)) = twins.map(|pair| &pair[1]).min_by_key(|twin| twin.2) else {
             return Ok(end);
         };
-        *repeat = Some(Repeat { name: String::from_utf8_lossy(name).into_owned(), offset: *offset });
+        *repeat =
+            Some(Repeat { name: String::from_utf8_lossy(name).into_owned(), offset: *offset });
         Err(end)
     }
 }

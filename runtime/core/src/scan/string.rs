@@ -109,7 +109,11 @@ impl Literal {
                 0..0x20 => return None,
                 _ => ascii_until = Some(at),
             }
-            at = if ascii_until.is_none() { next_stop::<true>(text, at) } else { next_stop::<false>(text, at) };
+            at = if ascii_until.is_none() {
+                next_stop::<true>(text, at)
+            } else {
+                next_stop::<false>(text, at)
+            };
         }
         if let Some(first) = ascii_until {
             simdutf8::basic::from_utf8(&text[first..at]).ok()?;
@@ -149,7 +153,9 @@ impl Literal {
         loop {
             let stop = next_stop::<false>(text, at);
             piece(&text[at..stop]);
-            let Some((character, after)) = escape(text, stop).filter(|_| stop < self.end) else { return };
+            let Some((character, after)) = escape(text, stop).filter(|_| stop < self.end) else {
+                return;
+            };
             piece(character.encode_utf8(&mut [0; 4]).as_bytes());
             at = after;
         }
@@ -181,7 +187,8 @@ impl Literal {
     #[inline]
     pub fn is_at_least(self, text: &[u8], least: u64) -> bool {
         const LONGEST_SPELLING: u64 = r"\ud83d\ude80".len() as u64;
-        ((self.end - self.start) as u64).div_ceil(LONGEST_SPELLING) >= least || self.count(text) >= least
+        ((self.end - self.start) as u64).div_ceil(LONGEST_SPELLING) >= least
+            || self.count(text) >= least
     }
 
     /// `maxLength`.

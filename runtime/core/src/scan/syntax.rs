@@ -53,7 +53,12 @@ fn sequence(
 
 /// Reads the array at `at`. `item` reads each item, given its first byte and position.
 #[inline]
-pub(super) fn array(text: &[u8], at: usize, depth: u32, item: impl FnMut(u8, usize) -> Step) -> Step {
+pub(super) fn array(
+    text: &[u8],
+    at: usize,
+    depth: u32,
+    item: impl FnMut(u8, usize) -> Step,
+) -> Step {
     sequence(text, at, depth, b']', item)
 }
 
