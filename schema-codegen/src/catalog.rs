@@ -1,0 +1,145 @@
+//! One pass over a catalog's files that gathers every error and warning.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::path::Path;
+
+use serde_json::Value;
+use syn::Visibility;
+use toolgate_core::format::Formats;
+use toolgate_core::printable::Printable;
+
+use crate::diagnostic::{Diagnostic, Finding, Position, Rule};
+use crate::emit::{Item, Kind, Refusal};
+use crate::read::entry::Entry;
+use crate::read::source::Source;
+use crate::read::walk::{self, Input};
+use crate::read::{Document, shape};
+use crate::{idents, lint};
+
+/// What [`Builder::inspect`](crate::Builder::inspect) found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Inspection {
+    /// The tools and bare schemas that passed, in the order of the files.
+    pub admitted: Vec<Admitted>,
+    /// The errors and warnings, in the order of the files.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// A tool or bare schema that passed admission.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Admitted {
+    /// The tool's name, or the stem of the schema's file.
+    pub name: String,
+    /// Whether this is a tool.
+    pub is_tool: bool,
+    /// The tool's input schema, or the bare schema.
+    pub schema: Value,
+    /// The tool's output schema.
+    pub output: Option<Value>,
+}
+
+impl From<Item> for Admitted {
+    fn from(item: Item) -> Self {
+        let (is_tool, schema, output) = match item.kind {
+            Kind::Tool { input, output } => (true, input.value, output.map(|it| it.value)),
+            Kind::Schema(schema) => (false, schema.value, None),
+        };
+        Self { name: item.name, is_tool, schema, output }
+    }
+}
+
+/// An entry, with its file and that file's place in the order.
+struct Found<'a> {
+    file: usize,
+    source: &'a Source,
+    entry: Entry<'a>,
+}
+
+/// Reads `inputs` and hands all that they hold to `admit`, which returns what it refuses.
+pub(crate) fn inspect(
+    inputs: &[Input],
+    formats: Formats,
+    lints: bool,
+    admit: impl FnOnce(&[Item]) -> Vec<Refusal>,
+) -> Inspection {
+    let read = |path: std::path::PathBuf| Document::read(Path::new(""), &path);
+    let documents: Vec<_> = walk::files(inputs).into_iter().map(|file| read(file?)).collect();
+    let stems: Vec<_> = documents.iter().map(|it| it.as_ref().map_or("".into(), stem)).collect();
+
+    let mut diagnostics = Vec::new();
+    let mut found = Vec::new();
+    for (file, document) in documents.iter().enumerate() {
+        match document {
+            Ok(Document { source, root }) => {
+                for entry in shape::entries(root, &stems[file]) {
+                    match entry {
+                        Ok(entry) => found.push(Found { file, source, entry }),
+                        Err(finding) => diagnostics.push((file, finding.in_source(source))),
+                    }
+                }
+            }
+            Err(diagnostic) => diagnostics.push((file, diagnostic.clone())),
+        }
+    }
+
+    let entries: Vec<_> = found.iter().map(|found| &found.entry).collect();
+    let to_item = |(entry, ident): (&&Entry<'_>, _)| {
+        entry.to_item(ident, Visibility::Public(syn::token::Pub::default()), Vec::new(), formats)
+    };
+    let items: Vec<_> = entries.iter().zip(idents::choose(&entries)).map(to_item).collect();
+    let mut findings = duplicates(&found);
+    for Refusal { item, is_output, error } in admit(&items) {
+        findings[item].push(entries[item].refused(is_output, &error));
+    }
+
+    let mut admitted = Vec::new();
+    for ((found, item), mut findings) in found.iter().zip(items).zip(findings) {
+        if findings.is_empty() {
+            let item = Admitted::from(item);
+            if lints {
+                findings = lint::entry(&found.entry, &item.schema, item.output.as_ref());
+            }
+            admitted.push(item);
+        }
+        diagnostics.extend(findings.into_iter().map(|it| (found.file, it.in_source(found.source))));
+    }
+    diagnostics.retain(|(_, diagnostic)| lints || diagnostic.is_error());
+    diagnostics.sort_by_key(|(file, diagnostic)| (*file, diagnostic.position()));
+    Inspection { admitted, diagnostics: diagnostics.into_iter().map(|(_, it)| it).collect() }
+}
+
+fn stem(document: &Document) -> Cow<'_, str> {
+    document.source.path.file_stem().unwrap_or_default().to_string_lossy()
+}
+
+/// For each entry, an error if an earlier one of its kind has the same name.
+fn duplicates(found: &[Found<'_>]) -> Vec<Vec<Finding>> {
+    let mut firsts = HashMap::new();
+    let check = |(index, Found { entry, .. }): (usize, &Found<'_>)| {
+        let first = *firsts.entry((entry.is_tool(), entry.name.to_owned())).or_insert(index);
+        if first == index { Vec::new() } else { vec![duplicate(entry, &found[first])] }
+    };
+    found.iter().enumerate().map(check).collect()
+}
+
+fn duplicate(entry: &Entry<'_>, first: &Found<'_>) -> Finding {
+    let name = Printable::quoted(entry.name);
+    let path = first.source.path.to_string_lossy();
+    let path = Printable::new(&path, 1000);
+    let (message, help) = if entry.is_tool() {
+        let Position { line, column } = first.source.position(first.entry.name_label().start);
+        (
+            format!("the tool {name} is already defined at {path}:{line}:{column}"),
+            "rename or remove one, or build the two files as separate catalogs",
+        )
+    } else {
+        (
+            format!("the schema {name} is already defined by {path}"),
+            "a bare schema is named after its file's stem, so rename one of the files",
+        )
+    };
+    entry.at_name(Finding::new(Rule::DuplicateName, message, help))
+}

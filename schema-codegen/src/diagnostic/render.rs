@@ -1,0 +1,91 @@
+//! The three shapes of a diagnostic: for a terminal, for Cargo and for the macro.
+
+use std::fmt;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use toolgate_core::printable::Printable;
+
+use super::{Diagnostic, Part, Position, Severity, Subject};
+
+impl Diagnostic {
+    /// The text of `Display`, with ANSI colours.
+    #[must_use]
+    pub fn to_colored_string(&self) -> String {
+        self.render(Renderer::styled(), self.level())
+    }
+
+    /// One line, which is all that Cargo shows of a build script's warning.
+    pub(crate) fn to_line(&self) -> String {
+        let mut place = self.shown_path().unwrap_or_default();
+        if let Some(Position { line, column }) = self.position() {
+            place = format!("{place}:{line}:{column}");
+        }
+        let subject = self.0.finding.subject.as_ref().map(|subject| format!(" ({subject})"));
+        let subject = subject.unwrap_or_default();
+        format!("{place}: {}: {}{subject}; {}", self.code(), self.message(), self.help())
+    }
+
+    /// Without the word "error", which rustc puts before a macro's message.
+    pub(crate) fn to_macro_message(&self) -> String {
+        self.render(Renderer::plain(), self.level().no_name())
+    }
+
+    fn level(&self) -> Level<'static> {
+        match self.severity() {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+        }
+    }
+
+    fn shown_path(&self) -> Option<String> {
+        self.path().map(|path| Printable::new(&path.to_string_lossy(), 1000).to_string())
+    }
+
+    fn render(&self, renderer: Renderer, level: Level<'static>) -> String {
+        let mut group = Group::with_title(level.primary_title(self.message()).id(self.code()));
+        let path = self.shown_path();
+        if let Some(excerpt) = &self.0.excerpt {
+            let snippet = Snippet::source(&excerpt.text)
+                .path(path.clone())
+                .line_start(excerpt.position.line)
+                .annotation(AnnotationKind::Primary.span(excerpt.marked.clone()));
+            group = group.element(snippet);
+        } else if let Some(path) = &path {
+            group = group.element(Origin::path(path));
+        }
+        if let Some(subject) = &self.0.finding.subject {
+            group = group.element(Level::NOTE.message(subject.to_string()));
+        }
+        group = group.element(Level::HELP.message(self.help()));
+        // The excerpt is already cut to size.
+        let text = renderer.term_width(2000).render(&[group]);
+
+        let (Some(path), Some(excerpt)) = (path, &self.0.excerpt) else { return text };
+        // The renderer counts columns in the excerpt, which need not begin where the line does.
+        let Position { line, column } = excerpt.position;
+        let counted = excerpt.text[..excerpt.marked.start].chars().count() + 1;
+        text.replace(&format!("{path}:{line}:{counted}"), &format!("{path}:{line}:{column}"))
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(Renderer::plain(), self.level()))
+    }
+}
+
+impl fmt::Display for Subject {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let part = match self.part {
+            Part::Definition => "tool",
+            Part::Input => "the input schema of tool",
+            Part::Output => "the output schema of tool",
+            Part::Bare => "schema",
+        };
+        write!(f, "in {part} {}", Printable::quoted(&self.name))?;
+        if !self.pointer.is_empty() {
+            write!(f, ", at {}", Printable::new(&self.pointer, 300))?;
+        }
+        Ok(())
+    }
+}

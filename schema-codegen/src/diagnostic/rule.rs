@@ -1,0 +1,88 @@
+//! The codes of errors and warnings. `docs/diagnostics.md` has an entry for each.
+
+use toolgate_core::refusal::Code;
+
+/// Whether a diagnostic stops the build.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Severity {
+    /// Nothing is generated.
+    Error,
+    /// Legal, but probably not what was meant.
+    Warning,
+}
+
+impl Severity {
+    /// `"error"` or `"warning"`.
+    #[must_use]
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Rule {
+    Policy(Code),
+    Unreadable,
+    Unwritable,
+    NoFiles,
+    InvalidEncoding,
+    InvalidJson,
+    DuplicateKey,
+    UnrecognizedFile,
+    InvalidTool,
+    MissingSchema,
+    DuplicateName,
+    InvalidSetting,
+    Lint(Lint),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Lint {
+    MisspelledKeyword,
+    OtherDialectKeyword,
+    IneffectiveNullable,
+    IgnoredRefSibling,
+    ForbiddenRequired,
+    NonObjectInput,
+    NonstandardName,
+    AcceptsEverything,
+    IncompleteList,
+}
+
+impl Rule {
+    pub(crate) const fn severity(self) -> Severity {
+        match self {
+            Self::Lint(_) => Severity::Warning,
+            _ => Severity::Error,
+        }
+    }
+
+    pub(crate) const fn code(self) -> &'static str {
+        match self {
+            Self::Policy(code) => code.as_str(),
+            Self::Unreadable => "unreadable",
+            Self::Unwritable => "unwritable",
+            Self::NoFiles => "no-files",
+            Self::InvalidEncoding => "invalid-encoding",
+            Self::InvalidJson => "invalid-json",
+            Self::DuplicateKey => "duplicate-key",
+            Self::UnrecognizedFile => "unrecognized-file",
+            Self::InvalidTool => "invalid-tool",
+            Self::MissingSchema => "missing-schema",
+            Self::DuplicateName => "duplicate-name",
+            Self::InvalidSetting => "invalid-setting",
+            Self::Lint(Lint::MisspelledKeyword) => "misspelled-keyword",
+            Self::Lint(Lint::OtherDialectKeyword) => "other-dialect-keyword",
+            Self::Lint(Lint::IneffectiveNullable) => "ineffective-nullable",
+            Self::Lint(Lint::IgnoredRefSibling) => "ignored-ref-sibling",
+            Self::Lint(Lint::ForbiddenRequired) => "forbidden-required",
+            Self::Lint(Lint::NonObjectInput) => "non-object-input",
+            Self::Lint(Lint::NonstandardName) => "nonstandard-name",
+            Self::Lint(Lint::AcceptsEverything) => "accepts-everything",
+            Self::Lint(Lint::IncompleteList) => "incomplete-list",
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Which files a catalog is made of.
+
+use std::collections::HashSet;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::source::unreadable;
+use crate::diagnostic::{Diagnostic, Finding, Rule};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Input {
+    Directory(PathBuf),
+    File(PathBuf),
+}
+
+impl Input {
+    pub(crate) fn path(&self) -> &Path {
+        let (Self::Directory(path) | Self::File(path)) = self;
+        path
+    }
+}
+
+/// The files of `inputs`, in order and each once, with an error in place of what cannot be listed.
+pub(crate) fn files(inputs: &[Input]) -> Vec<Result<PathBuf, Diagnostic>> {
+    if inputs.is_empty() {
+        let help = "call `dir` or `file` on the builder";
+        return vec![Err(Finding::new(Rule::NoFiles, "no files were given", help).unplaced())];
+    }
+    let mut files = Vec::new();
+    for input in inputs {
+        match input {
+            Input::Directory(path) => files.extend(json_files_below(path)),
+            Input::File(path) => files.push(Ok(path.clone())),
+        }
+    }
+    let mut seen = HashSet::new();
+    files.retain(|file| match file {
+        // A link gives a schema a second name, so only the directory part is resolved.
+        Ok(path) => {
+            let directory = Path::new(".").join(path).with_file_name("").canonicalize().ok();
+            let name = path.file_name().map(ToOwned::to_owned);
+            directory.is_none() || seen.insert((directory, name))
+        }
+        Err(_) => true,
+    });
+    files
+}
+
+fn json_files_below(directory: &Path) -> Vec<Result<PathBuf, Diagnostic>> {
+    // Editors and archivers leave hidden files and dangling links, such as `.#a.json` and `._a.json`.
+    let is_visible = |path: &Path| {
+        path == directory
+            || path.file_name().is_none_or(|name| !name.as_encoded_bytes().starts_with(b"."))
+    };
+    let is_json = |path: &Path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json"));
+
+    let mut files = Vec::new();
+    let walk = WalkDir::new(directory).follow_links(true).sort_by_file_name();
+    for entry in walk.into_iter().filter_entry(|entry| is_visible(entry.path())) {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() && is_json(entry.path()) => {
+                files.push(Ok(entry.into_path()));
+            }
+            Ok(_) => {}
+            Err(error) => {
+                let path = error.path().unwrap_or(directory).to_owned();
+                let looped = || io::Error::other("the link leads back to a directory above it");
+                if is_visible(&path) {
+                    files.push(Err(unreadable(
+                        &path,
+                        &error.into_io_error().unwrap_or_else(looped),
+                    )));
+                }
+            }
+        }
+    }
+    if files.is_empty() {
+        let help = "add a schema or a tool definition as a `.json` file, or correct the path";
+        let finding = Finding::new(Rule::NoFiles, "the directory holds no JSON files", help);
+        files.push(Err(finding.in_path(directory)));
+    }
+    files
+}
