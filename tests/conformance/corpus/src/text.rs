@@ -1,0 +1,181 @@
+//! JSON text as no serialiser writes it: respelled, damaged, or with a repeated key.
+
+use std::fmt::Write;
+
+use fastrand::Rng;
+use serde_json::Value;
+
+use crate::random::{any_value, pick};
+use crate::{Case, descendants, replaced};
+
+/// Text of an equal value, with members in any order, and needless escapes, spaces and exponents.
+pub fn respelled(value: &Value, rng: &mut Rng) -> String {
+    let token = match value {
+        Value::String(string) => escaped(string, rng),
+        Value::Array(items) => {
+            let items: Vec<_> = items.iter().map(|item| respelled(item, rng)).collect();
+            format!("[{}{}]", space(rng), items.join(","))
+        }
+        Value::Object(members) => {
+            let mut members: Vec<_> =
+                (members.iter()).map(|(key, value)| member(key, value, rng)).collect();
+            rng.shuffle(&mut members);
+            format!("{{{}{}}}", space(rng), members.join(","))
+        }
+        Value::Number(number) if number.as_i64().is_some_and(|int| i32::try_from(int).is_ok()) => {
+            format!("{number}{}", pick(rng, &["", "", "", ".0", "e0", ".00E+0"]))
+        }
+        other => other.to_string(),
+    };
+    format!("{}{token}{}", space(rng), space(rng))
+}
+
+fn member(key: &str, value: &Value, rng: &mut Rng) -> String {
+    format!("{}:{}", respelled(&key.into(), rng), respelled(value, rng))
+}
+
+fn space(rng: &mut Rng) -> &'static str {
+    pick(rng, &["", "", "", " ", "\r\n\t"])
+}
+
+fn escaped(string: &str, rng: &mut Rng) -> String {
+    if rng.u8(..3) != 0 {
+        return Value::from(string).to_string();
+    }
+    let mut text = String::from('"');
+    for character in string.chars() {
+        if character == '/' {
+            text.push_str(r"\/");
+        } else if character.is_alphanumeric() && rng.bool() {
+            text.push(character);
+        } else {
+            for unit in character.encode_utf16(&mut [0; 2]) {
+                if rng.bool() {
+                    write!(text, r"\u{unit:04x}")
+                } else {
+                    write!(text, r"\u{unit:04X}")
+                }
+                .expect("a string takes any text");
+            }
+        }
+    }
+    text + "\""
+}
+
+/// Bytes that a scanner may get wrong inside a string or between tokens.
+#[rustfmt::skip]
+const FRAGMENTS: &[&[u8]] = &[
+    br"\u0061", br"\u0000", br"\ud800", br"\udc00", br"\ud83d\ude00", br"\ud83d\u0041", br"\ud83d\n",
+    br"\u00", br"\u+061", br"\x", br"\", br#"\""#,
+    b"\xFF", b"\x80", b"\xC3", b"\xC0\xAF", b"\xED\xA0\x80", b"\xF4\x90\x80\x80", b"\xEF\xBB\xBF",
+    b"\0", b"\x1F", b"\x7F", b"\n", b"\x0C", b"\xC2\xA0",
+    b"\"", b",", b":", b"[", b"]", b"{", b"}", b"-", b"0", b".", b"e", b"//", b" null",
+];
+
+/// Text to stand where a value belongs.
+#[rustfmt::skip]
+const VALUES: &[&str] = &[
+    "1e999", "-1e999", "1e-999", "0e999999999999", "1e999999999999", "1.7976931348623159e308",
+    "-0", "-0.0", "-0e0", "01", "-01", "1.", ".5", "1e", "1e+", "+1", "-", "NaN", "Infinity", "0x1",
+    "9007199254740993", "9007199254740993.0", "9223372036854775808", "-9223372036854775808",
+    "-9223372036854775809", "18446744073709551615", "18446744073709551616", "100e-2",
+    "0.99999999999999999999", "2.2250738585072011e-308",
+    "tru", "nul", "True", "falsey", "", "[1,]", "[,]", "{,}", r#"{"a"}"#, r#"{"a":1,}"#, "{1:1}", "[}",
+    r#""\ud800""#, r#"{"\udfff":1}"#, r#"{"a":1,"a":1}"#,
+    r#"{"$serde_json::private::Number":"1"}"#,
+    r#"{"$serde_json::private::Number":"one"}"#,
+    r#"{"$serde_json::private::Number":1}"#,
+    r#"{"\u0024serde_json::private::Number":"1"}"#,
+    r#"{"$serde_json::private::Number":"1","a":1}"#,
+    r#"{"a":1,"$serde_json::private::Number":"1"}"#,
+    r#"{"$serde_json::private::RawValue":"\"a\""}"#,
+    r#"{"$serde_json::private::RawValue":"{}"}"#,
+    r#"{"$serde_json::private::RawValue":"["}"#,
+    r#"{"$serde_json::private::RawValue":null}"#,
+];
+
+/// The text of `value` with one piece of damage, which may or may not leave it well-formed.
+pub fn damaged(value: &Value, rng: &mut Rng) -> Vec<u8> {
+    if rng.bool() {
+        let (pointer, _) = pick(rng, &descendants(value));
+        return spliced(value, &pointer, &awkward_value(rng)).into_bytes();
+    }
+    let mut text = if rng.bool() { value.to_string() } else { respelled(value, rng) }.into_bytes();
+    let at = rng.usize(..text.len());
+    match rng.u8(..8) {
+        0 => text.truncate(at),
+        1 => drop(text.remove(at)),
+        2 => text[at] ^= 1 << rng.u8(..8),
+        3 => text.extend(pick(rng, FRAGMENTS)),
+        _ => drop(text.splice(at..at, pick(rng, FRAGMENTS).iter().copied())),
+    }
+    text
+}
+
+fn awkward_value(rng: &mut Rng) -> String {
+    match rng.u8(..10) {
+        0 => {
+            let digits = pick(rng, &["0", "9"]).repeat(pick(rng, &[17, 19, 20, 40, 308, 309, 800]));
+            format!(
+                "{}{digits}{}",
+                pick(rng, &["1", "-1", "0.", "1e"]),
+                pick(rng, &["", "1", "e-30"])
+            )
+        }
+        1 => {
+            // Around the depth at which `serde_json` stops.
+            let depth = rng.usize(123..=129);
+            let (open, close) = pick(rng, &[("[", "]"), (r#"{"a":"#, "}")]);
+            format!(
+                "{}{}{}",
+                open.repeat(depth),
+                pick(rng, &["1", "[]", "{}"]),
+                close.repeat(depth)
+            )
+        }
+        2 => {
+            // Puts the awkward bytes at every offset within a vector of bytes.
+            let fragment = String::from_utf8_lossy(pick(rng, FRAGMENTS));
+            format!("\"{}{fragment}{}\"", "a".repeat(rng.usize(..70)), "é".repeat(rng.usize(..20)))
+        }
+        _ => pick(rng, VALUES).to_owned(),
+    }
+}
+
+/// Text in which one object has a key twice.
+pub struct RepeatedKey {
+    /// The text.
+    pub text: String,
+    /// What a parser makes of it, by which occurrence it keeps.
+    pub readings: [Value; 2],
+}
+
+/// Repeats one key of `value`, unless it has none. The second value is often what one of the
+/// `relatives` has there, so that it may be the tag of another branch.
+pub fn with_repeated_key(value: &Value, relatives: &[Case], rng: &mut Rng) -> Option<RepeatedKey> {
+    let mut objects = descendants(value);
+    objects.retain(|(_, value)| value.as_object().is_some_and(|members| !members.is_empty()));
+    let (pointer, object) = rng.choice(objects)?;
+    let (key, _) = rng.choice(object.as_object()?)?;
+    let related: Vec<_> =
+        relatives.iter().filter_map(|case| case.data.pointer(&pointer)?.get(key)).collect();
+    let twin =
+        rng.choice(related).filter(|_| rng.u8(..4) != 0).cloned().unwrap_or_else(|| any_value(rng));
+
+    let mut members: Vec<_> = (object.as_object()?.iter().chain([(key, &twin)]))
+        .map(|(key, value)| member(key, value, rng))
+        .collect();
+    rng.shuffle(&mut members);
+    let mut changed = object.clone();
+    changed[key] = twin;
+    Some(RepeatedKey {
+        text: spliced(value, &pointer, &format!("{{{}}}", members.join(","))),
+        readings: [value.clone(), replaced(value, &pointer, changed)],
+    })
+}
+
+/// The text of `value` with `text` in place of what `pointer` names.
+fn spliced(value: &Value, pointer: &str, text: &str) -> String {
+    let gap = Value::from("a gap for spliced text");
+    replaced(value, pointer, gap.clone()).to_string().replace(&gap.to_string(), text)
+}
