@@ -59,7 +59,7 @@ pub mod __private {
     pub use toolgate_core::program::*;
     pub use toolgate_core::{length, pattern};
     #[cfg(feature = "macros")]
-    pub use toolgate_macros::*;
+    pub use toolgate_macros::validated_tool;
 
     pub use crate::catalog::{Slot, catalog, index, slots_for};
     pub use crate::generated::{Generated, Parsed, refuse, tool, validator};

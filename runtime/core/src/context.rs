@@ -35,14 +35,15 @@ pub(crate) fn descend(depth: u32) -> Result<u32, Limit> {
 
 /// Runs `step` with enough stack to reach the next guard, however deep the caller is.
 pub fn with_stack<T>(step: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(256 << 10, 2 << 20, step)
+    stacker::maybe_grow(512 << 10, 4 << 20, step)
 }
 
 /// The state of one validation.
 #[derive(Debug, Default)]
 pub struct Context {
     limit: Option<Limit>,
-    open_guards: u32,
+    /// Those of a report's walk count too: they are on the same stack.
+    pub(crate) open_guards: u32,
     /// Guards passed, not counting those inside a result that is remembered.
     work: u64,
     remembered: Option<HashMap<(NodeId, Place), bool>>,
@@ -81,7 +82,7 @@ impl Context {
     ) -> bool {
         const WORTH_A_TABLE: u64 = 256;
         const WORTH_AN_ENTRY: u64 = 8;
-        const SAFE_ON_ANY_STACK: u32 = 4;
+        const SAFE_ON_ANY_STACK: u32 = 3;
 
         let is_ordinary = self.limit.is_none()
             && depth < MAX_DEPTH

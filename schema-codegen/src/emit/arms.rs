@@ -40,4 +40,3 @@ impl Arms {
         self.exhaustive(scrutinee)
     }
 }
-

@@ -7,7 +7,7 @@ use quote::{ToTokens, quote};
 #[derive(Clone)]
 pub(super) enum Condition {
     Constant(bool),
-    /// Binds at least as tightly as `!`.
+    /// Binds more tightly than `!`.
     Atom(TokenStream),
     /// Binds at least as tightly as `&&`.
     Comparison(TokenStream),
@@ -15,6 +15,7 @@ pub(super) enum Condition {
     Block(TokenStream),
     /// Statements that end in the result. Alone they are a function's body, and else a block.
     Statements(TokenStream),
+    Not(Box<Condition>),
     All(Vec<Condition>),
     Any(Vec<Condition>),
 }
@@ -33,7 +34,11 @@ impl Condition {
 
     /// A part that decides the result ends the list but does not erase it: an earlier part may
     /// reach a limit, and must do so here if it does in the interpreter.
-    fn join(parts: impl IntoIterator<Item = Self>, neutral: bool, make: fn(Vec<Self>) -> Self) -> Self {
+    fn join(
+        parts: impl IntoIterator<Item = Self>,
+        neutral: bool,
+        make: fn(Vec<Self>) -> Self,
+    ) -> Self {
         let mut kept = Vec::new();
         for part in parts.into_iter().filter(|part| !part.is(neutral)) {
             let decides = part.is(!neutral);
@@ -64,8 +69,8 @@ impl Condition {
     pub fn not(self) -> Self {
         match self {
             Self::Constant(constant) => Self::Constant(!constant),
-            Self::Atom(atom) => Self::Atom(quote!(!#atom)),
-            compound => Self::Atom(quote!(!(#compound))),
+            Self::Not(inner) => *inner,
+            other => Self::Not(Box::new(other)),
         }
     }
 }
@@ -78,7 +83,9 @@ fn chain(parts: &[Condition], operator: &TokenStream, tokens: &mut TokenStream) 
             operator.to_tokens(tokens);
         }
         match group {
-            [part @ (Condition::Any(_) | Condition::Block(_) | Condition::Statements(_))] => tokens.extend(quote!((#part))),
+            [part @ (Condition::Any(_) | Condition::Block(_) | Condition::Statements(_))] => {
+                tokens.extend(quote!((#part)))
+            }
             [part] => part.to_tokens(tokens),
             _ => {
                 let mut inner = TokenStream::new();
@@ -93,8 +100,12 @@ impl ToTokens for Condition {
     fn to_tokens(&self, tokens: &mut TokenStream) {
         match self {
             Self::Constant(constant) => constant.to_tokens(tokens),
-            Self::Atom(expression) | Self::Comparison(expression) | Self::Block(expression) => expression.to_tokens(tokens),
+            Self::Atom(expression) | Self::Comparison(expression) | Self::Block(expression) => {
+                expression.to_tokens(tokens)
+            }
             Self::Statements(statements) => tokens.extend(quote!({ #statements })),
+            Self::Not(inner) if matches!(**inner, Self::Atom(_)) => tokens.extend(quote!(!#inner)),
+            Self::Not(inner) => tokens.extend(quote!(!(#inner))),
             Self::All(parts) => chain(parts, &quote!(&&), tokens),
             Self::Any(parts) => chain(parts, &quote!(||), tokens),
         }

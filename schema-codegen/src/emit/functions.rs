@@ -42,6 +42,11 @@ impl Subject {
         Self::TYPED.into_iter().find(|subject| subject.kind() == kind).unwrap_or(Self::Value)
     }
 
+    /// The pattern that binds this subject, if `code` uses it.
+    pub fn binding(self, code: &TokenStream) -> TokenStream {
+        binding(&self.into_token_stream().to_string(), code)
+    }
+
     fn parameter_type(self) -> TokenStream {
         match self {
             Self::Value => quote!(&Value),
@@ -106,7 +111,8 @@ impl<'a, 't> Functions<'a, 't> {
         };
         // Only a guard points at a later node.
         for node in nodes {
-            let needs = functions.own_needs_context(node, Types::ALL) || functions.logic_needs_context(node);
+            let needs = functions.own_needs_context(node, Types::ALL)
+                || functions.logic_needs_context(node);
             functions.needs_context.push(needs);
         }
         functions
@@ -120,7 +126,14 @@ impl<'a, 't> Functions<'a, 't> {
     pub fn entry_points(&mut self, root: NodeId, topic: &str) -> (TokenStream, TokenStream) {
         let is_only_objects = Types::OBJECT.contains(self.nodes[root.index()].types);
         let object = self.entry_point(root, Subject::Members, topic);
-        (object, if is_only_objects { quote!(refuse) } else { self.entry_point(root, Subject::Value, topic) })
+        (
+            object,
+            if is_only_objects {
+                quote!(refuse)
+            } else {
+                self.entry_point(root, Subject::Value, topic)
+            },
+        )
     }
 
     fn entry_point(&mut self, root: NodeId, subject: Subject, topic: &str) -> TokenStream {
@@ -131,10 +144,14 @@ impl<'a, 't> Functions<'a, 't> {
             self.write(job);
         }
         match self.job(root, subject, true).and_then(|job| self.names.get(&job)) {
-            _ if mentions(&call, "cx") => quote!(|#subject| Context::run(|cx| { let depth = 0; #call })),
+            _ if mentions(&call, "cx") => {
+                quote!(|#subject| Context::run(|cx| { let depth = 0; #call }))
+            }
             Some(name) => quote!(#name),
-            None if mentions(&call, &subject.into_token_stream().to_string()) => quote!(|#subject| #call),
-            None => quote!(|_| #call),
+            None => {
+                let subject = subject.binding(&call);
+                quote!(|#subject| #call)
+            }
         }
     }
 
@@ -158,30 +175,40 @@ impl<'a, 't> Functions<'a, 't> {
         self.check_at(node, Subject::Text, true, &quote!(0))
     }
 
-    fn check_at(&mut self, id: NodeId, subject: Subject, with_logic: bool, depth: &TokenStream) -> Condition {
+    fn check_at(
+        &mut self,
+        id: NodeId,
+        subject: Subject,
+        with_logic: bool,
+        depth: &TokenStream,
+    ) -> Condition {
         if let Some(job) = self.job(id, subject, with_logic) {
-            return self.call(job, depth);
+            return self.call(job, &subject, depth);
         }
         let types = self.nodes[id.index()].types;
         if subject != Subject::Value || types == Types::ALL || types == Types::NONE {
             return Condition::Constant(types.intersects(subject.kind()));
         }
-        match Subject::TYPED.into_iter().find(|typed| typed.kind().contains(types)) {
-            Some(typed) if self.job(id, typed, with_logic).is_some() => {
-                let (pattern, check) = (pattern(typed.kind(), true), self.check_at(id, typed, with_logic, depth));
-                Condition::Atom(quote!(matches!(value, #pattern if #check)))
-            }
-            _ => has_type(types),
-        }
+        let typed = Subject::TYPED.into_iter().find(|typed| typed.kind().contains(types));
+        let Some((typed, job)) = typed.and_then(|typed| Some((typed, self.job(id, typed, with_logic)?))) else {
+            return has_type(types);
+        };
+        // A name of its own keeps this from shadowing a subject.
+        let inner = quote!(inner);
+        let (pattern, check) = (pattern(typed.kind(), &inner), self.call(job, &inner, depth));
+        Condition::Atom(quote!(matches!(value, #pattern if #check)))
     }
 
     /// The function that the check calls, unless it is a matter of types or of unwrapping `value`.
     fn job(&mut self, id: NodeId, subject: Subject, with_logic: bool) -> Option<Job> {
         let node = self.nodes[id.index()];
         let kinds = node.types.and(subject.kind());
-        let has_logic = with_logic && node.logic.iter().any(|logic| logic.scope().intersects(kinds));
-        let is_plain = Node { logic: &[], ..node }.unconstrained().contains(kinds) && kinds.and(Types::NUMBER) != Types::INTEGER;
-        let is_one_type = subject == Subject::Value && Subject::TYPED.iter().any(|typed| typed.kind().contains(kinds));
+        let has_logic =
+            with_logic && node.logic.iter().any(|logic| logic.scope().intersects(kinds));
+        let is_plain = Node { logic: &[], ..node }.unconstrained().contains(kinds)
+            && kinds.and(Types::NUMBER) != Types::INTEGER;
+        let is_one_type = subject == Subject::Value
+            && Subject::TYPED.iter().any(|typed| typed.kind().contains(kinds));
         let is_listed = node.values.is_some_and(|values| values.scope.intersects(kinds));
         match subject {
             _ if is_one_type || is_plain && !has_logic => None,
@@ -202,27 +229,42 @@ impl<'a, 't> Functions<'a, 't> {
 
     /// Whether `subject`, an object or array, satisfies the rule that `node` has for it.
     pub fn check_rule(&mut self, node: NodeId, subject: Subject) -> Condition {
-        self.rule(node, subject).map_or(Condition::TRUE, |job| self.call(job, &quote!(depth)))
+        self.rule(node, subject).map_or(Condition::TRUE, |job| self.call(job, &subject, &quote!(depth)))
     }
 
-    fn call(&mut self, job: Job, depth: &TokenStream) -> Condition {
+    fn call(&mut self, job: Job, argument: &dyn ToTokens, depth: &TokenStream) -> Condition {
         let name = self.names.get(&job).cloned().unwrap_or_else(|| self.enqueue(job));
-        let (Job::Whole(_, subject) | Job::Own(_, subject) | Job::Rule(_, subject)) = job;
         let context = self.job_needs_context(job).then(|| quote!(, cx, #depth));
-        Condition::Atom(quote!(#name(#subject #context)))
+        Condition::Atom(quote!(#name(#argument #context)))
     }
 
     fn enqueue(&mut self, job: Job) -> Ident {
         const LONGEST_STEM: usize = 48;
-        let words: String = self.topic.chars().take(LONGEST_STEM).map(|letter| if letter.is_ascii_alphanumeric() { letter } else { ' ' }).collect();
+        // Many properties share one check for a scalar, so it is not named after the first of them.
+        let topic = match job {
+            Job::Own(node, subject @ (Subject::Text | Subject::Number)) if self.nodes[node.index()].values.is_none() => {
+                self.nodes[node.index()].types.and(subject.kind()).names().next().unwrap_or_default()
+            }
+            _ => &self.topic,
+        };
+        let words: String = topic
+            .chars()
+            .take(LONGEST_STEM)
+            .map(|letter| if letter.is_ascii_alphanumeric() { letter } else { ' ' })
+            .collect();
         let mut stem = format!("check {words}").to_snake_case();
         // A stem never ends in a number of its own, so numbering the repeats makes no new ones.
-        if stem.rsplit('_').next().is_some_and(|last| last.bytes().all(|byte| byte.is_ascii_digit())) {
+        if stem
+            .rsplit('_')
+            .next()
+            .is_some_and(|last| last.bytes().all(|byte| byte.is_ascii_digit()))
+        {
             stem.push_str("_value");
         }
         let uses = self.stems.entry(stem.clone()).or_default();
         *uses += 1;
-        let name = if *uses == 1 { format_ident!("{stem}") } else { format_ident!("{stem}_{uses}") };
+        let name =
+            if *uses == 1 { format_ident!("{stem}") } else { format_ident!("{stem}_{uses}") };
         self.names.insert(job, name.clone());
         self.queue.push_back((job, self.topic.clone()));
         name
@@ -235,8 +277,11 @@ impl<'a, 't> Functions<'a, 't> {
             Job::Rule(node, subject @ Subject::Members) => (subject, self.object(node)),
             Job::Rule(node, subject) => (subject, self.array(node)),
         };
-        let parameter = |name: &str| if mentions(&body, name) { format_ident!("{name}") } else { format_ident!("_{name}") };
-        let (first, first_type) = (parameter(&subject.into_token_stream().to_string()), subject.parameter_type());
+        let parameter = |name: &str| {
+            if mentions(&body, name) { format_ident!("{name}") } else { format_ident!("_{name}") }
+        };
+        let (first, first_type) =
+            (parameter(&subject.into_token_stream().to_string()), subject.parameter_type());
         let context = self.job_needs_context(job).then(|| {
             let (cx, depth) = (parameter("cx"), parameter("depth"));
             quote!(, #cx: &mut Context, #depth: u32)
@@ -248,26 +293,41 @@ impl<'a, 't> Functions<'a, 't> {
     fn job_needs_context(&self, job: Job) -> bool {
         match job {
             Job::Whole(node, _) => self.needs_context[node.index()],
-            Job::Own(node, subject) | Job::Rule(node, subject) => self.own_needs_context(&self.nodes[node.index()], subject.kind()),
+            Job::Own(node, subject) | Job::Rule(node, subject) => {
+                self.own_needs_context(&self.nodes[node.index()], subject.kind())
+            }
         }
     }
 
     fn own_needs_context(&self, node: &Node<'_>, kinds: Types) -> bool {
         let needs = |node: NodeId| self.needs_context[node.index()];
-        let string = || node.string.iter().any(|check| matches!(check, StringCheck::Pattern(pattern) if pattern.is_budgeted()));
+        let string = || {
+            node.string.iter().any(
+                |check| matches!(check, StringCheck::Pattern(pattern) if pattern.is_budgeted()),
+            )
+        };
         let array = || {
             node.array.is_some_and(|rule| {
                 let contains = rule.contains.map(|contains| contains.node);
-                rule.unique || rule.prefix.iter().copied().chain([rule.rest]).chain(contains).any(needs)
+                rule.unique
+                    || rule.prefix.iter().copied().chain([rule.rest]).chain(contains).any(needs)
             })
         };
         let object = || {
             node.object.is_some_and(|rule| {
-                rule.properties().map(|(_, node)| node).chain([rule.additional, rule.names]).any(needs)
-                    || rule.patterns.iter().any(|&(pattern, node)| pattern.is_budgeted() || needs(node))
+                rule.properties()
+                    .map(|(_, node)| node)
+                    .chain([rule.additional, rule.names])
+                    .any(needs)
+                    || rule
+                        .patterns
+                        .iter()
+                        .any(|&(pattern, node)| pattern.is_budgeted() || needs(node))
             })
         };
-        kinds.contains(Types::STRING) && string() || kinds.contains(Types::ARRAY) && array() || kinds.contains(Types::OBJECT) && object()
+        kinds.contains(Types::STRING) && string()
+            || kinds.contains(Types::ARRAY) && array()
+            || kinds.contains(Types::OBJECT) && object()
     }
 
     fn logic_needs_context(&self, node: &Node<'_>) -> bool {
@@ -288,9 +348,13 @@ pub(super) fn mentions(tokens: &TokenStream, name: &str) -> bool {
     })
 }
 
-/// The pattern for values of one `kind`. If it `binds`, it unwraps them into their subject.
-pub(super) fn pattern(kind: Types, binds: bool) -> TokenStream {
-    let inner = if binds { Subject::of(kind).into_token_stream() } else { quote!(_) };
+/// `name`, or `_` if `code` has no use for it.
+pub(super) fn binding(name: &str, code: &TokenStream) -> TokenStream {
+    if mentions(code, name) { format_ident!("{name}").into_token_stream() } else { quote!(_) }
+}
+
+/// The pattern for values of one `kind`. `inner` binds what a string, number or container holds.
+pub(super) fn pattern(kind: Types, inner: &dyn ToTokens) -> TokenStream {
     match kind {
         Types::NULL => quote!(Value::Null),
         Types::BOOLEAN => quote!(Value::Bool(_)),
@@ -308,6 +372,9 @@ fn has_type(types: Types) -> Condition {
         let method = format_ident!("is_{name}");
         return Condition::Atom(quote!(value.#method()));
     }
-    let patterns = Types::KINDS.into_iter().filter(|&kind| types.contains(kind)).map(|kind| pattern(kind, false));
+    let patterns = Types::KINDS
+        .into_iter()
+        .filter(|&kind| types.contains(kind))
+        .map(|kind| pattern(kind, &quote!(_)));
     Condition::Atom(quote!(matches!(value, #(#patterns)|*)))
 }

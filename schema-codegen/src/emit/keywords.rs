@@ -8,22 +8,18 @@ use quote::{ToTokens, format_ident, quote};
 use toolgate_core::number::Num;
 use toolgate_core::pattern::Pattern;
 use toolgate_core::program::{
-    Const, Logic, Member, NodeId, NumberCheck, ObjectRule, StringCheck, Tagged, Types, Unevaluated, Values,
+    Const, Logic, Member, NodeId, NumberCheck, ObjectRule, StringCheck, Tagged, Types, Unevaluated,
+    Values,
 };
 
 use super::arms::Arms;
 use super::condition::Condition;
-use super::functions::{Functions, Subject, mentions, pattern};
+use super::functions::{Functions, Subject, binding, mentions, pattern};
 use super::literal::{hex, int, num};
 use super::tables;
 
 /// Up to this many strings a `match` beats a table.
 const MOST_STRING_ARMS: usize = 32;
-
-/// `name`, or `_` if `code` has no use for it.
-fn binding(name: &str, code: &TokenStream) -> TokenStream {
-    if mentions(code, name) { format_ident!("{name}").into_token_stream() } else { quote!(_) }
-}
 
 fn length_within(subject: Subject, min: u64, max: u64) -> Condition {
     let (least, most) = (int(min), int(max));
@@ -33,7 +29,11 @@ fn length_within(subject: Subject, min: u64, max: u64) -> Condition {
             1 => Condition::Atom(quote!(#subject.is_empty())).not(),
             _ => Condition::Comparison(quote!(#subject.len() as u64 >= #least)),
         },
-        if max == u64::MAX { Condition::TRUE } else { Condition::Comparison(quote!(#subject.len() as u64 <= #most)) },
+        if max == u64::MAX {
+            Condition::TRUE
+        } else {
+            Condition::Comparison(quote!(#subject.len() as u64 <= #most))
+        },
     ])
 }
 
@@ -63,7 +63,10 @@ impl<'a> Functions<'a, '_> {
         let is_scoped = node.logic.iter().all(|logic| logic.scope() != Types::ALL);
         if subject == Subject::Value && is_scoped {
             return self.by_kind(node.types, |functions, kind| match Subject::of(kind) {
-                Subject::Value => Condition::all([functions.small_kind(id, kind), functions.logic_for(id, kind, Subject::Value)]),
+                Subject::Value => Condition::all([
+                    functions.small_kind(id, kind),
+                    functions.logic_for(id, kind, Subject::Value),
+                ]),
                 typed => functions.check(id, typed),
             });
         }
@@ -74,7 +77,9 @@ impl<'a> Functions<'a, '_> {
     pub(super) fn own(&mut self, id: NodeId, subject: Subject) -> Condition {
         let node = &self.nodes[id.index()];
         let listed = match node.values {
-            Some(values) if subject != Subject::Value && values.scope.contains(subject.kind()) => self.listed(values, subject),
+            Some(values) if subject != Subject::Value && values.scope.contains(subject.kind()) => {
+                self.listed(values, subject)
+            }
             _ => Condition::TRUE,
         };
         match subject {
@@ -82,41 +87,64 @@ impl<'a> Functions<'a, '_> {
                 Subject::Value => functions.small_kind(id, kind),
                 typed => functions.check_own(id, typed),
             }),
-            Subject::Text => Condition::all([listed].into_iter().chain(node.string.iter().map(|check| self.string_check(check)))),
+            Subject::Text => Condition::all(
+                [listed]
+                    .into_iter()
+                    .chain(node.string.iter().map(|check| self.string_check(check))),
+            ),
             Subject::Number => {
-                let is_integer = (!node.types.contains(Types::NUMBER)).then(|| Condition::Atom(quote!(number.is_integer())));
-                let checks = Condition::all(is_integer.into_iter().chain(node.number.iter().map(number_check)));
+                let is_integer = (!node.types.contains(Types::NUMBER))
+                    .then(|| Condition::Atom(quote!(number.is_integer())));
+                let checks = Condition::all(
+                    is_integer.into_iter().chain(node.number.iter().map(number_check)),
+                );
                 if checks.is(true) {
                     return listed;
                 }
                 let refuse_unlisted = ensure(listed);
-                Condition::Statements(quote!(#refuse_unlisted let number = Num::of(number); #checks))
+                Condition::Statements(
+                    quote!(#refuse_unlisted let number = Num::of(number); #checks),
+                )
             }
-            Subject::Items | Subject::Members => Condition::all([listed, self.check_rule(id, subject)]),
+            Subject::Items | Subject::Members => {
+                Condition::all([listed, self.check_rule(id, subject)])
+            }
         }
     }
 
     /// A `match` on the kind of `value`.
-    fn by_kind(&mut self, types: Types, mut arm: impl FnMut(&mut Self, Types) -> Condition) -> Condition {
+    fn by_kind(
+        &mut self,
+        types: Types,
+        mut arm: impl FnMut(&mut Self, Types) -> Condition,
+    ) -> Condition {
         let (mut arms, mut kinds) = (Arms::default(), 0);
         for kind in Types::KINDS.into_iter().filter(|&kind| types.intersects(kind)) {
             let code = arm(self, kind);
-            let binds = !matches!(code, Condition::Constant(_));
             kinds += usize::from(!code.is(false));
-            arms.add(pattern(kind, binds), code.into_token_stream());
+            let code = code.into_token_stream();
+ arms.add(pattern(kind, &Subject::of(kind).binding(&code)), code);
         }
-        if kinds == Types::KINDS.len() { arms.exhaustive(&quote!(value)) } else { arms.finish(&quote!(value), Condition::FALSE) }
+        if kinds == Types::KINDS.len() {
+            arms.exhaustive(&quote!(value))
+        } else {
+            arms.finish(&quote!(value), Condition::FALSE)
+        }
     }
 
     /// Whether `value`, a boolean or null, is among those that the node lists.
     fn small_kind(&self, id: NodeId, kind: Types) -> Condition {
-        let Some(values) = self.nodes[id.index()].values.filter(|values| values.scope.contains(kind)) else {
+        let Some(values) =
+            self.nodes[id.index()].values.filter(|values| values.scope.contains(kind))
+        else {
             return Condition::TRUE;
         };
         let lists = |value| values.listed.contains(&value);
         match (kind, lists(Const::Bool(false)), lists(Const::Bool(true))) {
             (Types::NULL, ..) => Condition::Constant(lists(Const::Null)),
-            (_, lists_false, lists_true) if lists_false == lists_true => Condition::Constant(lists_true),
+            (_, lists_false, lists_true) if lists_false == lists_true => {
+                Condition::Constant(lists_true)
+            }
             (_, _, flag) => Condition::Atom(quote!(matches!(value, Value::Bool(#flag)))),
         }
     }
@@ -149,28 +177,42 @@ impl<'a> Functions<'a, '_> {
 
     fn matches(&mut self, pattern: &Pattern<'a>) -> Condition {
         let name = self.tables.pattern(pattern);
-        Condition::Atom(if pattern.is_budgeted() { quote!(cx.matches(&#name, text)) } else { quote!(#name.is_match(text).unwrap_or(false)) })
+        Condition::Atom(if pattern.is_budgeted() {
+            quote!(cx.matches(&#name, text))
+        } else {
+            quote!(#name.is_match(text).unwrap_or(false))
+        })
     }
 
     /// The body for a node's rule about arrays.
     pub(super) fn array(&mut self, id: NodeId) -> TokenStream {
         let Some(rule) = self.nodes[id.index()].array else { return quote!(true) };
-        self.topic.push_str(" item");
+        if !self.topic.ends_with(" item") { self.topic.push_str(" item"); }
         let mut parts = vec![length_within(Subject::Items, rule.min, rule.max)];
         for (index, &node) in rule.prefix.iter().enumerate() {
             let (index, check) = (int(index), self.check_child(node));
             let value = binding("value", &check.to_token_stream());
-            parts.extend((!check.is(true)).then(|| Condition::Atom(quote!(items.get(#index).is_none_or(|#value| #check)))));
+            parts.extend(
+                (!check.is(true)).then(|| {
+                    Condition::Atom(quote!(items.get(#index).is_none_or(|#value| #check)))
+                }),
+            );
         }
         let skipped = int(rule.prefix.len());
         let skip = (!rule.prefix.is_empty()).then(|| quote!(.skip(#skipped)));
         parts.push(match self.check_child(rule.rest) {
             Condition::Constant(true) => Condition::TRUE,
-            Condition::Constant(false) => length_within(Subject::Items, 0, rule.prefix.len() as u64),
+            Condition::Constant(false) => {
+                length_within(Subject::Items, 0, rule.prefix.len() as u64)
+            }
             check => Condition::Atom(quote!(items.iter() #skip .all(|value| #check))),
         });
         parts.extend(rule.contains.map(|contains| {
-            let (min, max, check) = (int(contains.min), int(contains.max), self.check_child(contains.node).into_token_stream());
+            let (min, max, check) = (
+                int(contains.min),
+                int(contains.max),
+                self.check_child(contains.node).into_token_stream(),
+            );
             let value = binding("value", &check);
             Condition::Atom(quote!(count_is_within(items, #min, #max, |#value| #check)))
         }));
@@ -193,9 +235,14 @@ impl<'a> Functions<'a, '_> {
         let mask = hex(rule.required_mask());
         let (start, has_required) = match rule.required {
             [] => (None, Condition::TRUE),
-            _ => (Some(quote!(let mut required = 0_u64;)), Condition::Comparison(quote!(required == #mask))),
+            _ => (
+                Some(quote!(let mut required = 0_u64;)),
+                Condition::Comparison(quote!(required == #mask)),
+            ),
         };
-        let verdict = Condition::all([has_required].into_iter().chain(rule.required_beyond_mask().iter().map(has_member)));
+        let verdict = Condition::all(
+            [has_required].into_iter().chain(rule.required_beyond_mask().iter().map(has_member)),
+        );
         quote!(#check_length #start #pass #verdict)
     }
 
@@ -216,10 +263,15 @@ impl<'a> Functions<'a, '_> {
             let check = node.map_or_else(|| undeclared.clone(), |node| self.check_child(node));
             let bit = int(required_bit.trailing_zeros());
             let mark_required = (required_bit != 0).then(|| quote!(required |= 1 << #bit;));
-            let mark_declared = (tracks_additional && node.is_some()).then(|| quote!(is_additional = false;));
+            let mark_declared =
+                (tracks_additional && node.is_some()).then(|| quote!(is_additional = false;));
             let marks = quote!(#mark_required #mark_declared);
             let (name, position) = (entry.name, int(position));
-            let code = if marks.is_empty() { check.into_token_stream() } else { quote!({ #marks #check }) };
+            let code = if marks.is_empty() {
+                check.into_token_stream()
+            } else {
+                quote!({ #marks #check })
+            };
             arms.add(if is_large { quote!(Some(#position)) } else { quote!(#name) }, code);
         }
         let scrutinee = if is_large {
@@ -238,20 +290,23 @@ impl<'a> Functions<'a, '_> {
                 (NodeId::ANY, false) => continue,
                 _ => Condition::TRUE,
             };
-            let (is_match, check) = (Condition::all([is_tried, self.matches(pattern)]), ensure(self.check_child(node)));
+            let (is_match, check) =
+                (Condition::all([is_tried, self.matches(pattern)]), ensure(self.check_child(node)));
             let mark = tracks_additional.then(|| quote!(is_additional = false;));
             code.extend(quote!(if #is_match { #mark #check }));
         }
         if !tracks_additional {
             return code;
         }
-        let check_additional = ensure(Condition::any([Condition::Atom(quote!(is_additional)).not(), additional]));
+        let check_additional =
+            ensure(Condition::any([Condition::Atom(quote!(is_additional)).not(), additional]));
         quote!(let mut is_additional = true; #code #check_additional)
     }
 
     /// The logic of a node that applies to `subject`, which is of one of the `kinds`.
     fn logic_for(&mut self, id: NodeId, kinds: Types, subject: Subject) -> Condition {
-        let applicable = self.nodes[id.index()].logic.iter().filter(|logic| logic.scope().intersects(kinds));
+        let applicable =
+            self.nodes[id.index()].logic.iter().filter(|logic| logic.scope().intersects(kinds));
         Condition::all(applicable.map(|logic| {
             let scope = logic.scope();
             if scope.contains(kinds) {
@@ -260,7 +315,10 @@ impl<'a> Functions<'a, '_> {
             let (mut arms, typed) = (Arms::default(), Subject::of(scope));
             let code = self.keyword(logic, typed).into_token_stream();
             for kind in Types::KINDS.into_iter().filter(|&kind| scope.contains(kind)) {
-                arms.add(pattern(kind, typed != Subject::Value && mentions(&code, &typed.into_token_stream().to_string())), code.clone());
+                arms.add(
+                    pattern(kind, &typed.binding(&code)),
+                    code.clone(),
+                );
             }
             arms.finish(&quote!(value), Condition::TRUE)
         }))
@@ -278,11 +336,13 @@ impl<'a> Functions<'a, '_> {
             }
             Logic::Not(node) => check(node).not(),
             Logic::If(condition, then, otherwise) => {
-                let (condition, then, otherwise) = (check(condition), check(then), check(otherwise));
+                let (condition, then, otherwise) =
+                    (check(condition), check(then), check(otherwise));
                 Condition::Block(quote!(if #condition { #then } else { #otherwise }))
             }
             Logic::Dependency(rule) => {
-                let then = Condition::all(rule.required.iter().map(has_member).chain([check(&rule.node)]));
+                let then =
+                    Condition::all(rule.required.iter().map(has_member).chain([check(&rule.node)]));
                 Condition::any([has_member(&rule.trigger).not(), then])
             }
             Logic::Guard(node) => {
@@ -291,7 +351,9 @@ impl<'a> Functions<'a, '_> {
                 Condition::Atom(quote!(cx.guard(#id, #subject, depth, |#cx| #check)))
             }
             Logic::Tagged(rule) => self.tagged(rule),
-            Logic::UnevaluatedProperties(rule) | Logic::UnevaluatedItems(rule) => self.unevaluated(rule, subject),
+            Logic::UnevaluatedProperties(rule) | Logic::UnevaluatedItems(rule) => {
+                self.unevaluated(rule, subject)
+            }
         }
     }
 
@@ -300,11 +362,15 @@ impl<'a> Functions<'a, '_> {
         let mut cases = Arms::default();
         for case in rule.cases.entries {
             case.name.clone_into(&mut self.topic);
-            cases.add(case.name.into_token_stream(), self.check(case.value, Subject::Members).into_token_stream());
+            cases.add(
+                case.name.into_token_stream(),
+                self.check(case.value, Subject::Members).into_token_stream(),
+            );
         }
         self.topic = topic;
         let cases = cases.finish(&quote!(tag.as_str()), Condition::FALSE).into_token_stream();
-        let (name, tag, absent) = (rule.tag, binding("tag", &cases), self.check(rule.absent, Subject::Members));
+        let (name, tag, absent) =
+            (rule.tag, binding("tag", &cases), self.check(rule.absent, Subject::Members));
         Condition::Block(quote! {
             match members.get(#name) {
                 Some(Value::String(#tag)) => #cases,
@@ -319,30 +385,39 @@ impl<'a> Functions<'a, '_> {
         let mut flags = HashMap::new();
         for claim in rule.claims {
             let count = flags.len();
-            let stands = flags.entry(claim.when).or_insert_with(|| match self.check(claim.when, subject) {
-                constant @ Condition::Constant(_) => constant,
-                check => {
-                    let flag = format_ident!("_claim_{count}");
-                    conditions.extend(quote!(let #flag = #check;));
-                    Condition::Atom(quote!(#flag))
-                }
-            });
+            let stands =
+                flags.entry(claim.when).or_insert_with(|| match self.check(claim.when, subject) {
+                    constant @ Condition::Constant(_) => constant,
+                    check => {
+                        let flag = format_ident!("_claim_{count}");
+                        conditions.extend(quote!(let #flag = #check;));
+                        Condition::Atom(quote!(#flag))
+                    }
+                });
             let prefix = int(claim.prefix);
             let covers = match subject {
                 Subject::Members => self.check_name(claim.covers),
                 _ if claim.prefix == 0 => self.check_child(claim.covers),
-                _ => Condition::any([Condition::Comparison(quote!(index < #prefix)), self.check_child(claim.covers)]),
+                _ => Condition::any([
+                    Condition::Comparison(quote!(index < #prefix)),
+                    self.check_child(claim.covers),
+                ]),
             };
             ways.push(Condition::all([stands.clone(), covers]));
         }
-        let check = Condition::any(ways.into_iter().chain([self.check_child(rule.rest)])).into_token_stream();
+        let check = Condition::any(ways.into_iter().chain([self.check_child(rule.rest)]))
+            .into_token_stream();
         let value = binding("value", &check);
         let (children, key) = match subject {
             Subject::Members => (quote!(members.iter()), binding("text", &check)),
             _ => (quote!(items.iter().enumerate()), binding("index", &check)),
         };
         let all = quote!(#children.all(|(#key, #value)| #check));
-        if conditions.is_empty() { Condition::Atom(all) } else { Condition::Statements(quote!(#conditions #all)) }
+        if conditions.is_empty() {
+            Condition::Atom(all)
+        } else {
+            Condition::Statements(quote!(#conditions #all))
+        }
     }
 }
 

@@ -83,7 +83,12 @@ impl Item {
     }
 
     fn record(&self, role: &str) -> Ident {
-        format_ident!("{}_{}", self.ident, role.to_uppercase(), span = proc_macro2::Span::call_site())
+        format_ident!(
+            "{}_{}",
+            self.ident,
+            role.to_uppercase(),
+            span = proc_macro2::Span::call_site()
+        )
     }
 }
 
@@ -96,7 +101,9 @@ pub(crate) fn items(items: &[Item], options: &Options) -> Result<TokenStream, Ve
         for (role, schema) in item.schemas() {
             match compiler.add(&schema.value, item.formats) {
                 Ok(root) => roots.push(root),
-                Err(error) => refusals.push(Refusal { item: index, is_output: role == "output", error }),
+                Err(error) => {
+                    refusals.push(Refusal { item: index, is_output: role == "output", error })
+                }
             }
         }
     }
@@ -107,7 +114,8 @@ pub(crate) fn items(items: &[Item], options: &Options) -> Result<TokenStream, Ve
     let mut tables = tables::Tables::new(nodes);
     let mut functions = Functions::new(nodes, &mut tables);
     let mut roots = roots.into_iter();
-    let records: TokenStream = items.iter().map(|item| records(item, &mut roots, &mut functions)).collect();
+    let records: TokenStream =
+        items.iter().map(|item| records(item, &mut roots, &mut functions)).collect();
     let (functions, tables) = (functions.finish(), tables.finish());
 
     let path = &options.crate_path;
@@ -130,7 +138,11 @@ pub(crate) fn items(items: &[Item], options: &Options) -> Result<TokenStream, Ve
 }
 
 /// A tool that stands in beside a compile error, so that its uses raise no more errors.
-pub(crate) fn stub(ident: &Ident, visibility: &Visibility, crate_path: &TokenStream) -> TokenStream {
+pub(crate) fn stub(
+    ident: &Ident,
+    visibility: &Visibility,
+    crate_path: &TokenStream,
+) -> TokenStream {
     let item = Item {
         ident: ident.clone(),
         visibility: visibility.clone(),
@@ -148,12 +160,18 @@ fn module_name(items: &[Item], options: &Options) -> Ident {
     if options.catalog {
         return format_ident!("generated_catalog");
     }
-    let heads = items.iter().map(|Item { attributes, ident, .. }| quote!(#(#attributes)* #ident).to_string());
+    let heads = items
+        .iter()
+        .map(|Item { attributes, ident, .. }| quote!(#(#attributes)* #ident).to_string());
     format_ident!("generated_{:08x}", Digest::STABLE.string(&heads.collect::<String>()) >> 32)
 }
 
 /// The text of `item`, and a record for each of its schemas.
-fn records(item: &Item, roots: &mut impl Iterator<Item = Roots>, functions: &mut Functions<'_, '_>) -> TokenStream {
+fn records(
+    item: &Item,
+    roots: &mut impl Iterator<Item = Roots>,
+    functions: &mut Functions<'_, '_>,
+) -> TokenStream {
     let Item { name, text, .. } = item;
     let text_ident = item.record("text");
     let name_digest = hex(Digest::STABLE.string(name));
@@ -198,7 +216,11 @@ fn public_static(item: &Item, module: &Ident, path: &TokenStream) -> TokenStream
     let (noun, type_name, value) = match &item.kind {
         Kind::Tool { output, .. } => {
             let (input, some_output) = (record("input"), record("output"));
-            let output = if output.is_some() { quote!(::core::option::Option::Some(#some_output)) } else { quote!(::core::option::Option::None) };
+            let output = if output.is_some() {
+                quote!(::core::option::Option::Some(#some_output))
+            } else {
+                quote!(::core::option::Option::None)
+            };
             ("tool", quote!(Tool), quote!(tool(#input, #output)))
         }
         Kind::Schema(_) => {
@@ -206,9 +228,16 @@ fn public_static(item: &Item, module: &Ident, path: &TokenStream) -> TokenStream
             ("schema", quote!(Validator), quote!(validator(#schema)))
         }
     };
-    let is_plain = !name.is_empty() && name.chars().all(|character| character.is_ascii_alphanumeric() || "_-.".contains(character));
-    let doc = if is_plain { format!(" The `{name}` {noun}.") } else { format!(" A compiled {noun}.") };
-    let doc = attributes.iter().all(|attribute| !attribute.path().is_ident("doc")).then(|| quote!(#[doc = #doc]));
+    let is_plain = !name.is_empty()
+        && name
+            .chars()
+            .all(|character| character.is_ascii_alphanumeric() || "_-.".contains(character));
+    let doc =
+        if is_plain { format!(" The `{name}` {noun}.") } else { format!(" A compiled {noun}.") };
+    let doc = attributes
+        .iter()
+        .all(|attribute| !attribute.path().is_ident("doc"))
+        .then(|| quote!(#[doc = #doc]));
     quote! {
         #doc
         #(#attributes)*
@@ -217,8 +246,10 @@ fn public_static(item: &Item, module: &Ident, path: &TokenStream) -> TokenStream
 }
 
 fn catalog(items: &[Item], path: &TokenStream) -> TokenStream {
-    let (tools, schemas): (Vec<_>, Vec<_>) = items.iter().partition(|item| matches!(item.kind, Kind::Tool { .. }));
-    let (tools, schemas) = (tools.iter().map(|item| &item.ident), schemas.iter().map(|item| &item.ident));
+    let (tools, schemas): (Vec<_>, Vec<_>) =
+        items.iter().partition(|item| matches!(item.kind, Kind::Tool { .. }));
+    let (tools, schemas) =
+        (tools.iter().map(|item| &item.ident), schemas.iter().map(|item| &item.ident));
     quote! {
         #[doc = " Every tool and schema of this catalog."]
         pub static CATALOG: #path::Catalog = #path::__catalog!(&[#(&#tools),*], &[#(&#schemas),*]);

@@ -10,8 +10,8 @@ use quote::{ToTokens, format_ident, quote};
 use toolgate_core::format::Format;
 use toolgate_core::pattern::Pattern;
 use toolgate_core::program::{
-    ArrayRule, Claim, Const, Contains, Dependency, Logic, Member, Node, NodeId, NumberCheck, ObjectRule, StringCheck, Table,
-    Tagged, Types, Unevaluated, Values,
+    ArrayRule, Claim, Const, Contains, Dependency, Logic, Member, Node, NodeId, NumberCheck,
+    ObjectRule, StringCheck, Table, Tagged, Types, Unevaluated, Values,
 };
 
 use super::literal::{hex, int, num};
@@ -65,7 +65,12 @@ impl<'a> Tables<'a> {
     }
 
     /// The name of the `static` that holds `part`, which `write` gives the type and value of.
-    fn shared<T>(&mut self, prefix: &'static str, part: &T, write: impl FnOnce(&mut Self) -> (TokenStream, TokenStream)) -> Ident {
+    fn shared<T>(
+        &mut self,
+        prefix: &'static str,
+        part: &T,
+        write: impl FnOnce(&mut Self) -> (TokenStream, TokenStream),
+    ) -> Ident {
         let address = std::ptr::from_ref(part).addr();
         if let Some(name) = self.names.get(&address) {
             return name.clone();
@@ -91,7 +96,9 @@ impl<'a> Tables<'a> {
         Fields::default()
             .add(true, || quote!(types: #allowed, plain: #plain))
             .add(values.is_some(), || quote!(values: Some(&#values)))
-            .add(!string.is_empty(), || field("string", string.iter().map(|check| self.string_check(check))))
+            .add(!string.is_empty(), || {
+                field("string", string.iter().map(|check| self.string_check(check)))
+            })
             .add(!number.is_empty(), || field("number", number.iter().map(number_check)))
             .add(array.is_some(), || quote!(array: Some(&#array)))
             .add(object.is_some(), || quote!(object: Some(&#object)))
@@ -100,7 +107,9 @@ impl<'a> Tables<'a> {
     }
 
     pub fn pattern(&mut self, pattern: &Pattern<'a>) -> Ident {
-        self.shared("PATTERN", pattern, |_| (quote!(pattern::Pattern), super::pattern::tokens(pattern)))
+        self.shared("PATTERN", pattern, |_| {
+            (quote!(pattern::Pattern), super::pattern::tokens(pattern))
+        })
     }
 
     pub fn values(&mut self, values: &Values<'a>) -> Ident {
@@ -205,7 +214,9 @@ fn types(types: Types) -> TokenStream {
         return quote!(Types::ALL);
     }
     let mut names = types.names().map(|name| format_ident!("{}", name.to_uppercase()));
-    names.next().map_or_else(|| quote!(Types::NONE), |first| quote!(Types::#first #(.or(Types::#names))*))
+    names
+        .next()
+        .map_or_else(|| quote!(Types::NONE), |first| quote!(Types::#first #(.or(Types::#names))*))
 }
 
 fn table<T: Copy>(table: &Table<'_, T>, value: impl Fn(T) -> TokenStream) -> TokenStream {
@@ -264,12 +275,21 @@ fn keyword(logic: &Logic<'_>) -> TokenStream {
         Logic::Any(nodes) => (quote!(Any), ids(nodes)),
         Logic::One(nodes) => (quote!(One), ids(nodes)),
         Logic::Not(node) => (quote!(Not), vec![id(node)]),
-        Logic::If(condition, then, otherwise) => (quote!(If), vec![id(condition), id(then), id(otherwise)]),
+        Logic::If(condition, then, otherwise) => {
+            (quote!(If), vec![id(condition), id(then), id(otherwise)])
+        }
         Logic::Dependency(&Dependency { keyword, trigger, required, node }) => {
             let node = id(node);
-            (quote!(Dependency), vec![quote!(&Dependency { keyword: #keyword, trigger: #trigger, required: &[#(#required),*], node: #node })])
+            (
+                quote!(Dependency),
+                vec![
+                    quote!(&Dependency { keyword: #keyword, trigger: #trigger, required: &[#(#required),*], node: #node }),
+                ],
+            )
         }
-        Logic::UnevaluatedProperties(rule) => (quote!(UnevaluatedProperties), vec![unevaluated(rule)]),
+        Logic::UnevaluatedProperties(rule) => {
+            (quote!(UnevaluatedProperties), vec![unevaluated(rule)])
+        }
         Logic::UnevaluatedItems(rule) => (quote!(UnevaluatedItems), vec![unevaluated(rule)]),
         Logic::For(kinds, node) => (quote!(For), vec![types(kinds), id(node)]),
         Logic::Tagged(Tagged { tag, cases, absent }) => {

@@ -42,7 +42,6 @@ pub(super) struct Explainer<'a> {
     /// What each guard has cost in trials, so that none is tried twice on one value.
     tried: HashMap<(NodeId, Place), Distance<'a>>,
     reported: HashSet<(NodeId, usize)>,
-    open_guards: u32,
     /// Set once a limit has been reported: verdicts mean nothing after that.
     is_over: bool,
 }
@@ -56,7 +55,6 @@ impl<'a> Explainer<'a> {
             trial: None,
             tried: HashMap::default(),
             reported: HashSet::default(),
-            open_guards: 0,
             is_over: false,
         };
         let site = Site {
@@ -387,12 +385,12 @@ impl<'a> Explainer<'a> {
     }
 
     fn guard(&mut self, node: NodeId, site: Site<'a, '_>) {
-        if site.depth > MAX_DEPTH || self.open_guards >= MAX_OPEN_GUARDS {
+        if site.depth > MAX_DEPTH || self.cx.open_guards >= MAX_OPEN_GUARDS {
             self.cx.reach(if site.depth > MAX_DEPTH { Limit::Depth } else { Limit::Nesting });
             return;
         }
         let key = (node, site.value.place());
-        self.open_guards += 1;
+        self.cx.open_guards += 1;
         if let Some(mut outer) = self.trial {
             let distance = self
                 .tried
@@ -405,7 +403,7 @@ impl<'a> Explainer<'a> {
         } else if self.reported.insert((node, site.address)) {
             with_stack(|| self.node(node, site));
         }
-        self.open_guards -= 1;
+        self.cx.open_guards -= 1;
     }
 
     fn unevaluated(&mut self, owner: &'a Node<'a>, rule: &'a Unevaluated<'a>, site: Site<'a, '_>) {

@@ -1,0 +1,5 @@
+//! The public interface, as users call it.
+
+mod refusals;
+mod registry;
+mod reports;

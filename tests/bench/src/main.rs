@@ -1,0 +1,118 @@
+//! Times toolgate beside its peers, and prints the tables of `docs/performance.md`.
+//!
+//! - `--quick` leaves out everything that runs Cargo: corvus, the build rows and the scaling table.
+//! - `--sets` prints each set's times too.
+//! - `--chart FILE` draws the ratios as SVG.
+
+// The build for corvus only runs races, and hands them to the main build.
+#![cfg_attr(not(feature = "peers"), allow(dead_code))]
+
+mod builds;
+mod chart;
+mod engines;
+#[cfg(feature = "peers")]
+mod first_call;
+#[cfg(feature = "peers")]
+mod interfaces;
+mod race;
+mod table;
+mod workload;
+
+use corpus::Set;
+
+use crate::race::{Race, race};
+use crate::workload::Workload;
+
+fn races(sets: &[Set]) -> Vec<Race> {
+    let mut races = Vec::new();
+    let mut record = |workload: &str, work: &Workload<'_>, times| {
+        races.push(Race { workload: workload.to_owned(), set: work.name.to_owned(), is_catalog: work.is_catalog, times });
+    };
+    for (index, set) in sets.iter().enumerate() {
+        let mut work = Workload::of(&set.name, [(index, set)]);
+        record(table::VALUE, &work, race(work.calls.len(), engines::on_values(&work)));
+        record(table::TEXT, &work, race(work.calls.len(), engines::on_text(&work)));
+        #[cfg(feature = "peers")]
+        {
+            let (schemas, engines) = engines::on_schemas(&work);
+            record(table::COMPILE, &work, race(schemas, engines));
+            record(table::FIRST_CALL, &work, first_call::race(&work));
+        }
+        work.calls.retain(|call| !call.is_valid);
+        if !work.calls.is_empty() {
+            record(table::REPORT, &work, race(work.calls.len(), engines::on_reports(&work)));
+        }
+    }
+    let mut work = Workload::of("all", sets.iter().enumerate().filter(|(_, set)| set.is_catalog));
+    fastrand::Rng::with_seed(1).shuffle(&mut work.calls);
+    record(table::SHUFFLED, &work, race(work.calls.len(), engines::on_text(&work)));
+    races
+}
+
+#[cfg(not(feature = "peers"))]
+fn main() {
+    println!("{}", serde_json::to_string(&races(&corpus::sets())).unwrap());
+}
+
+/// The output of another program of this package.
+fn cargo_run(arguments: &[&str]) -> String {
+    let mut cargo = std::process::Command::new(env!("CARGO"));
+    cargo.args(["run", "--quiet", "--release"]).args(arguments).current_dir(env!("CARGO_MANIFEST_DIR"));
+    let output = cargo.stderr(std::process::Stdio::inherit()).output().unwrap();
+    assert!(output.status.success(), "cargo run {arguments:?} failed");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+fn build_rows(set: &Set) -> [table::Row; 3] {
+    let [ours, theirs] = builds::measure(set);
+    let row = |title, ours, theirs, show: fn(f64) -> String| table::Row {
+        title: format!("{title}, {} `{}` tools", set.schemas.len(), set.name),
+        peer: engines::MACRO.to_owned(),
+        ours: show(ours),
+        theirs: show(theirs),
+        ratio: theirs / ours,
+        worst: None,
+    };
+    [
+        row("Release build", ours.release, theirs.release, race::duration),
+        row("Binary growth", ours.bytes, theirs.bytes, |bytes| format!("{:.0} kB", bytes / 1e3)),
+        row("Debug rebuild", ours.rebuild, theirs.rebuild, race::duration),
+    ]
+}
+
+#[cfg(feature = "peers")]
+fn main() {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let after = |flag: &str| arguments.iter().position(|argument| argument == flag).map(|index| &arguments[index + 1..]);
+    if let Some(arguments) = after(first_call::FLAG) {
+        return first_call::child(arguments);
+    }
+    let sets = corpus::sets();
+    let catalogs = sets.iter().enumerate().filter(|(_, set)| set.is_catalog);
+    let Some((largest, catalog)) = catalogs.max_by_key(|(_, set)| set.schemas.len()) else {
+        eprintln!("there are no catalogs in {}; point TOOLGATE_DATA at the data", corpus::directory().display());
+        std::process::exit(2);
+    };
+    let is_full = after("--quick").is_none();
+
+    let mut races = races(&sets);
+    for workload in [table::VALUE, table::TEXT, table::REPORT, table::COMPILE, table::FIRST_CALL] {
+        table::print_times(&races, workload, after("--sets").is_some());
+    }
+    if is_full {
+        let corvus = cargo_run(&["--no-default-features", "--features", "corvus", "--target-dir", "target/corvus"]);
+        races.extend(serde_json::from_str::<Vec<Race>>(&corvus).unwrap());
+    }
+    let mut rows = table::rows(&races);
+    if is_full {
+        rows.extend(build_rows(catalog));
+    }
+    table::print(&rows);
+    if let Some([file, ..]) = after("--chart") {
+        std::fs::write(file, chart::draw(&rows)).unwrap();
+    }
+    interfaces::print(catalog, ours::CATALOGS[largest]);
+    if is_full {
+        print!("{}", cargo_run(&["--bin", "scaling"]));
+    }
+}

@@ -1,0 +1,136 @@
+//! Costly schemas, at admission.
+
+use serde_json::{Map, Value, json};
+use toolgate::{Catalog, Registry, Validator};
+use toolgate_limits::schemas::chain;
+
+use crate::{Deep, confined, only};
+
+fn nested(levels: usize, keyword: &str, core: Value) -> Deep {
+    Deep::new(levels - 1, core, |inner| Map::from_iter([(keyword.to_owned(), inner)]).into())
+}
+
+#[track_caller]
+fn assert_past_a_limit(schema: &Value) {
+    assert_eq!(Validator::compile(schema).unwrap_err().code(), "limit");
+    assert_eq!(
+        Registry::new(&toolgate_limits::CATALOG, 4).resolve(schema).unwrap_err().code(),
+        "limit"
+    );
+    assert!(Catalog::EMPTY.find(schema).is_none());
+}
+
+#[test]
+fn a_schema_may_be_64_levels_deep() {
+    confined(|| {
+        assert!(Validator::compile(&nested(64, "not", json!({})).0).is_ok());
+        let invalid = Validator::compile(&nested(64, "items", json!({ "type": 1 })).0).unwrap_err();
+        assert_eq!(invalid.pointer(), "/items".repeat(63) + "/type");
+        assert_eq!(
+            Validator::compile(&nested(65, "not", json!({})).0).unwrap_err().pointer(),
+            "/not".repeat(64)
+        );
+        for keyword in ["not", "default"] {
+            assert_past_a_limit(&nested(100_000, keyword, json!({})).0);
+        }
+    });
+}
+
+#[test]
+fn a_schema_may_be_8_mib_and_have_100_000_subschemas() {
+    confined(|| {
+        assert!(Validator::compile(&json!({ "title": "a".repeat((8 << 20) - 12) })).is_ok());
+        assert_past_a_limit(&json!({ "title": "a".repeat((8 << 20) - 11) }));
+        assert!(Validator::compile(&json!({ "prefixItems": vec![true; 99_999] })).is_ok());
+        assert_past_a_limit(&json!({ "prefixItems": vec![true; 100_000] }));
+    });
+}
+
+#[test]
+fn chains_that_cannot_be_collapsed_need_no_deep_stack() {
+    confined(|| {
+        let links: [fn(Value) -> Value; 3] = [
+            |next| json!({ "not": { "not": next } }),
+            |next| json!({ "anyOf": [{ "required": ["other"], "type": "object" }, next] }),
+            |next| json!({ "allOf": [next], "properties": { next["$ref"].as_str().unwrap(): false }, "unevaluatedProperties": true }),
+        ];
+        for link in links {
+            let validator =
+                Validator::compile(&chain(10_000, link, json!({ "required": ["a"] }))).unwrap();
+            assert!(
+                validator.is_valid(&json!({ "a": 1 })) && validator.is_valid_json(br#"{"a": 1}"#)
+            );
+            assert_ne!(only(validator.validate_json(b"{}")).0, "limit");
+        }
+    });
+}
+
+#[test]
+fn a_long_cycle_is_refused() {
+    confined(|| {
+        let cycle = chain(10_000, |next| next, json!({ "$ref": "#/$defs/0" }));
+        assert_eq!(Validator::compile(&cycle).unwrap_err().code(), "reference-cycle");
+    });
+}
+
+#[test]
+fn a_long_chain_on_every_level_of_an_instance_reaches_a_limit() {
+    confined(|| {
+        let schema =
+            chain(5000, |next| json!({ "not": next }), json!({ "items": { "$ref": "#" } }));
+        let validator = Validator::compile(&schema).unwrap();
+        assert!(validator.is_valid(&Deep::arrays(3).0));
+        assert_eq!(only(validator.validate(&Deep::arrays(120).0)).0, "limit");
+    });
+}
+
+#[test]
+fn dynamic_references_that_would_explode_are_refused() {
+    confined(|| {
+        // Each level binds its own anchor one way or the other, so there are 2^30 scopes at the end.
+        let mut definitions = Map::new();
+        for level in 0..30 {
+            for side in ["left", "right"] {
+                let next =
+                    ["left", "right"].map(|side| json!({ "$ref": format!("{side}{}", level + 1) }));
+                let anchor = json!({ "$dynamicAnchor": format!("a{level}"), "const": side });
+                let uses = json!({ "$dynamicRef": format!("#a{level}") });
+                let id = format!("{side}{level}");
+                definitions.insert(
+                    id.clone(),
+                    json!({ "$id": id, "anyOf": next, "items": uses, "$defs": { "a": anchor } }),
+                );
+            }
+        }
+        definitions.extend(["left30", "right30"].map(|id| (id.to_owned(), json!({ "$id": id }))));
+        assert_past_a_limit(&json!({ "$ref": "left0", "$defs": definitions }));
+    });
+}
+
+#[test]
+fn large_enums_and_objects_are_not_quadratic() {
+    confined(|| {
+        let values: Vec<_> = (0..50_000)
+            .flat_map(|index| [json!(index), json!(format!("same head {index} same tail"))])
+            .collect();
+        let validator = Validator::compile(
+            &json!({ "items": { "anyOf": [{ "enum": values }, { "type": "null" }] } }),
+        )
+        .unwrap();
+        assert!(validator.is_valid(&values.into()));
+
+        let names: Vec<_> =
+            (0..30_000).map(|index| format!("same head {index} same tail")).collect();
+        let properties: Value =
+            names.iter().map(|name| (name.clone(), json!({ "type": "null" }))).collect();
+        let validator =
+            Validator::compile(&json!({ "properties": properties, "required": names })).unwrap();
+        let mut instance: Map<_, _> = names.into_iter().map(|name| (name, Value::Null)).collect();
+        assert!(validator.is_valid_json(&serde_json::to_vec(&instance).unwrap()));
+        instance.remove("same head 29999 same tail");
+        assert_eq!(
+            only(validator.validate_json(&serde_json::to_vec(&instance).unwrap())).0,
+            "required"
+        );
+    });
+}
