@@ -52,6 +52,12 @@ pub use validator::Validator;
 /// What generated code uses. It changes in any release.
 #[doc(hidden)]
 pub mod __private {
+    // For modules under `no_implicit_prelude`.
+    pub use std::iter::Iterator;
+    pub use std::matches;
+    pub use std::option::Option::{None, Some};
+    pub use std::prelude::v1::{From, String};
+
     pub use serde_json::{Map, Number, Value};
     pub use toolgate_core::context::Context;
     pub use toolgate_core::format::{self, Formats};

@@ -190,7 +190,9 @@ impl<'a, 't> Functions<'a, 't> {
             return Condition::Constant(types.intersects(subject.kind()));
         }
         let typed = Subject::TYPED.into_iter().find(|typed| typed.kind().contains(types));
-        let Some((typed, job)) = typed.and_then(|typed| Some((typed, self.job(id, typed, with_logic)?))) else {
+        let Some((typed, job)) =
+            typed.and_then(|typed| Some((typed, self.job(id, typed, with_logic)?)))
+        else {
             return has_type(types);
         };
         // A name of its own keeps this from shadowing a subject.
@@ -229,7 +231,8 @@ impl<'a, 't> Functions<'a, 't> {
 
     /// Whether `subject`, an object or array, satisfies the rule that `node` has for it.
     pub fn check_rule(&mut self, node: NodeId, subject: Subject) -> Condition {
-        self.rule(node, subject).map_or(Condition::TRUE, |job| self.call(job, &subject, &quote!(depth)))
+        self.rule(node, subject)
+            .map_or(Condition::TRUE, |job| self.call(job, &subject, &quote!(depth)))
     }
 
     fn call(&mut self, job: Job, argument: &dyn ToTokens, depth: &TokenStream) -> Condition {
@@ -242,8 +245,15 @@ impl<'a, 't> Functions<'a, 't> {
         const LONGEST_STEM: usize = 48;
         // Many properties share one check for a scalar, so it is not named after the first of them.
         let topic = match job {
-            Job::Own(node, subject @ (Subject::Text | Subject::Number)) if self.nodes[node.index()].values.is_none() => {
-                self.nodes[node.index()].types.and(subject.kind()).names().next().unwrap_or_default()
+            Job::Own(node, subject @ (Subject::Text | Subject::Number))
+                if self.nodes[node.index()].values.is_none() =>
+            {
+                self.nodes[node.index()]
+                    .types
+                    .and(subject.kind())
+                    .names()
+                    .next()
+                    .unwrap_or_default()
             }
             _ => &self.topic,
         };

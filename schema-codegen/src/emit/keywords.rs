@@ -123,7 +123,7 @@ impl<'a> Functions<'a, '_> {
             let code = arm(self, kind);
             kinds += usize::from(!code.is(false));
             let code = code.into_token_stream();
- arms.add(pattern(kind, &Subject::of(kind).binding(&code)), code);
+            arms.add(pattern(kind, &Subject::of(kind).binding(&code)), code);
         }
         if kinds == Types::KINDS.len() {
             arms.exhaustive(&quote!(value))
@@ -187,7 +187,9 @@ impl<'a> Functions<'a, '_> {
     /// The body for a node's rule about arrays.
     pub(super) fn array(&mut self, id: NodeId) -> TokenStream {
         let Some(rule) = self.nodes[id.index()].array else { return quote!(true) };
-        if !self.topic.ends_with(" item") { self.topic.push_str(" item"); }
+        if !self.topic.ends_with(" item") {
+            self.topic.push_str(" item");
+        }
         let mut parts = vec![length_within(Subject::Items, rule.min, rule.max)];
         for (index, &node) in rule.prefix.iter().enumerate() {
             let (index, check) = (int(index), self.check_child(node));
@@ -315,10 +317,7 @@ impl<'a> Functions<'a, '_> {
             let (mut arms, typed) = (Arms::default(), Subject::of(scope));
             let code = self.keyword(logic, typed).into_token_stream();
             for kind in Types::KINDS.into_iter().filter(|&kind| scope.contains(kind)) {
-                arms.add(
-                    pattern(kind, &typed.binding(&code)),
-                    code.clone(),
-                );
+                arms.add(pattern(kind, &typed.binding(&code)), code.clone());
             }
             arms.finish(&quote!(value), Condition::TRUE)
         }))

@@ -20,7 +20,7 @@ mod tables;
 use std::ops::Range;
 
 use bumpalo::Bump;
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote};
 use serde_json::Value;
 use syn::{Attribute, Ident, Visibility};
@@ -82,13 +82,17 @@ impl Item {
         std::iter::once(first).chain(output.map(|output| ("output", output)))
     }
 
+    /// The name of one of its private `static`s. Items under exclusive `cfg`s may share an `ident`.
     fn record(&self, role: &str) -> Ident {
-        format_ident!(
-            "{}_{}",
-            self.ident,
-            role.to_uppercase(),
-            span = proc_macro2::Span::call_site()
-        )
+        let conditions =
+            self.attributes.iter().filter(|attribute| attribute.path().is_ident("cfg"));
+        let conditions = quote!(#(#conditions)*);
+        let mark = if conditions.is_empty() {
+            String::new()
+        } else {
+            format!("_{:08X}", short_digest(&conditions))
+        };
+        format_ident!("{}_{}{mark}", self.ident, role.to_uppercase(), span = Span::call_site())
     }
 }
 
@@ -160,10 +164,12 @@ fn module_name(items: &[Item], options: &Options) -> Ident {
     if options.catalog {
         return format_ident!("generated_catalog");
     }
-    let heads = items
-        .iter()
-        .map(|Item { attributes, ident, .. }| quote!(#(#attributes)* #ident).to_string());
-    format_ident!("generated_{:08x}", Digest::STABLE.string(&heads.collect::<String>()) >> 32)
+    let heads = items.iter().map(|Item { attributes, ident, .. }| quote!(#(#attributes)* #ident));
+    format_ident!("generated_{:08x}", short_digest(&heads.collect()))
+}
+
+fn short_digest(tokens: &TokenStream) -> u64 {
+    Digest::STABLE.string(&tokens.to_string()) >> 32
 }
 
 /// The text of `item`, and a record for each of its schemas.

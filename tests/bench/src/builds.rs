@@ -28,7 +28,8 @@ pub fn measure(set: &Set) -> [Cost; 2] {
     let scratch = Scratch::new(set);
     scratch.build("bare", "release");
     ["ours", "theirs"].map(|package| {
-        let least = |measure: &dyn Fn(usize) -> f64| (1..=3).map(measure).fold(f64::INFINITY, f64::min);
+        let least =
+            |measure: &dyn Fn(usize) -> f64| (1..=3).map(measure).fold(f64::INFINITY, f64::min);
         scratch.build(package, "release");
         let release = least(&|_| {
             scratch.cargo(&["clean", "--release", "--package", package]);
@@ -58,7 +59,9 @@ impl<'a> Scratch<'a> {
         scratch.write_schemas(0);
         scratch.package("bare", "", "", "println!(\"{name} {}\", value.is_object());");
 
-        let dependencies = format!("toolgate.path = '{checkout}/runtime'\n[build-dependencies]\ntoolgate-codegen.path = '{checkout}/schema-codegen'");
+        let dependencies = format!(
+            "toolgate.path = '{checkout}/runtime'\n[build-dependencies]\ntoolgate-codegen.path = '{checkout}/schema-codegen'"
+        );
         let call = "if let Err(report) = CATALOG.tool(&name).unwrap().input().validate(&value) { println!(\"{report}\") }";
         scratch.package("ours", &dependencies, "toolgate::include_catalog!();", call);
         scratch.write("ours/build.rs", "fn main() { toolgate_codegen::Builder::new().file(\"../tools.json\").build().unwrap(); }");
@@ -67,17 +70,33 @@ impl<'a> Scratch<'a> {
         for (index, schema) in set.schemas.iter().enumerate() {
             let file = scratch.root.join(format!("schemas/{index}.json"));
             structs.push_str(&corpus::jsonschema_macro(&format!("Tool{index}"), &file, true));
-            _ = writeln!(arms, "{:?} if !Tool{index}::is_valid(&value) => Tool{index}::iter_errors(&value).collect(),", schema.name);
+            _ = writeln!(
+                arms,
+                "{:?} if !Tool{index}::is_valid(&value) => Tool{index}::iter_errors(&value).collect(),",
+                schema.name
+            );
         }
-        let call = format!("let errors: Vec<_> = match name.as_str() {{ {arms} _ => Vec::new() }};\nfor error in errors {{ println!(\"{{error}}\") }}");
-        scratch.package("theirs", "jsonschema = { version = '=0.65.0', default-features = false, features = ['macros'] }", &structs, &call);
+        let call = format!(
+            "let errors: Vec<_> = match name.as_str() {{ {arms} _ => Vec::new() }};\nfor error in errors {{ println!(\"{{error}}\") }}"
+        );
+        scratch.package(
+            "theirs",
+            "jsonschema = { version = '=0.65.0', default-features = false, features = ['macros'] }",
+            &structs,
+            &call,
+        );
         scratch
     }
 
     fn package(&self, name: &str, dependencies: &str, items: &str, call: &str) {
-        let manifest = format!("[package]\nname = '{name}'\nedition = '2024'\n[dependencies]\nserde_json = '1'\n{dependencies}\n");
+        let manifest = format!(
+            "[package]\nname = '{name}'\nedition = '2024'\n[dependencies]\nserde_json = '1'\n{dependencies}\n"
+        );
         self.write(&format!("{name}/Cargo.toml"), &manifest);
-        self.write(&format!("{name}/src/main.rs"), &format!("{items}\nfn main() {{ {READ_CALL}\n{call} }}"));
+        self.write(
+            &format!("{name}/src/main.rs"),
+            &format!("{items}\nfn main() {{ {READ_CALL}\n{call} }}"),
+        );
     }
 
     /// Writes the schemas for both engines. Each `edit` gives the middle one a different new property.
@@ -86,7 +105,8 @@ impl<'a> Scratch<'a> {
         for (index, schema) in self.set.schemas.iter().enumerate() {
             let mut value = schema.value.clone();
             if edit > 0 && index == self.set.schemas.len() / 2 {
-                value["properties"][format!("added_{edit}")] = json!({ "type": "string", "maxLength": 1000 + edit });
+                value["properties"][format!("added_{edit}")] =
+                    json!({ "type": "string", "maxLength": 1000 + edit });
             }
             self.write(&format!("schemas/{index}.json"), &value.to_string());
             tools.push(json!({ "name": schema.name, "inputSchema": value }));
@@ -116,7 +136,12 @@ impl<'a> Scratch<'a> {
 
     fn cargo(&self, arguments: &[&str]) {
         let mut cargo = Command::new(env!("CARGO"));
-        let output = cargo.args(arguments).current_dir(&self.root).env("CARGO_TARGET_DIR", "target").output().unwrap();
+        let output = cargo
+            .args(arguments)
+            .current_dir(&self.root)
+            .env("CARGO_TARGET_DIR", "target")
+            .output()
+            .unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     }
 

@@ -17,7 +17,10 @@ pub fn draw(rows: &[Row]) -> String {
     );
     for ratio in [0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0] {
         let x = position(ratio);
-        _ = writeln!(svg, "<path d='M{x} {LINE}V{height}' stroke='#ddd'/><text x='{x}' y='16' text-anchor='middle'>{ratio}x</text>");
+        _ = writeln!(
+            svg,
+            "<path d='M{x} {LINE}V{height}' stroke='#ddd'/><text x='{x}' y='16' text-anchor='middle'>{ratio}x</text>"
+        );
     }
     for (index, row) in rows.iter().enumerate() {
         let (y, start, end) = (LINE * (index + 1) + 14, position(1.0), position(row.ratio));

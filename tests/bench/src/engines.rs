@@ -48,7 +48,19 @@ fn boon(schema: Value) -> Option<(boon::Schemas, boon::SchemaIndex)> {
     const URL: &str = "https://example.com/schema";
     let (mut compiler, mut schemas) = (boon::Compiler::new(), boon::Schemas::new());
     // Under draft-07 boon has no other way to turn formats off.
-    for name in ["date", "date-time", "duration", "email", "hostname", "ipv4", "ipv6", "time", "uri", "uri-reference", "uuid"] {
+    for name in [
+        "date",
+        "date-time",
+        "duration",
+        "email",
+        "hostname",
+        "ipv4",
+        "ipv6",
+        "time",
+        "uri",
+        "uri-reference",
+        "uuid",
+    ] {
         compiler.register_format(boon::Format { name, func: |_| Ok(()) });
     }
     compiler.add_resource(URL, schema).ok()?;
@@ -58,14 +70,17 @@ fn boon(schema: Value) -> Option<(boon::Schemas, boon::SchemaIndex)> {
 
 #[cfg(feature = "corvus")]
 fn corvus(_: Place, schema: &Schema) -> Option<corvus_json_schema::Validator> {
-    let options = corvus_json_schema::CompileOptions { assert_format: Some(false), ..Default::default() };
+    let options =
+        corvus_json_schema::CompileOptions { assert_format: Some(false), ..Default::default() };
     corvus_json_schema::compile_with(&schema.value, &options).ok()
 }
 
 fn walk(value: &Value) -> usize {
     match value {
         Value::Array(items) => items.iter().map(walk).sum(),
-        Value::Object(members) => members.iter().map(|(name, value)| name.len() + walk(value)).sum(),
+        Value::Object(members) => {
+            members.iter().map(|(name, value)| name.len() + walk(value)).sum()
+        }
         _ => 1,
     }
 }
@@ -75,15 +90,25 @@ pub fn on_values<'a>(work: &'a Workload<'a>) -> Engines<'a> {
         work.pass(GENERATED, generated, |validator, call| validator.is_valid(&call.value)),
         work.pass(FALLBACK, fallback, |validator, call| validator.is_valid(&call.value)),
         #[cfg(feature = "peers")]
-        work.pass(MACRO, |place, schema| their_macro(place, schema).map(|it| it.is_valid), |is_valid, call| is_valid(&call.value)),
+        work.pass(
+            MACRO,
+            |place, schema| their_macro(place, schema).map(|it| it.is_valid),
+            |is_valid, call| is_valid(&call.value),
+        ),
         #[cfg(feature = "peers")]
         work.pass(
             RUN_TIME,
-            |_, schema| jsonschema::options().should_validate_formats(false).build(&schema.value).ok(),
+            |_, schema| {
+                jsonschema::options().should_validate_formats(false).build(&schema.value).ok()
+            },
             |validator, call| validator.is_valid(&call.value),
         ),
         #[cfg(feature = "peers")]
-        work.pass(BOON, |_, schema| boon(schema.value.clone()), |(schemas, index), call| schemas.validate(&call.value, *index).is_ok()),
+        work.pass(
+            BOON,
+            |_, schema| boon(schema.value.clone()),
+            |(schemas, index), call| schemas.validate(&call.value, *index).is_ok(),
+        ),
         #[cfg(feature = "corvus")]
         work.pass(CORVUS, corvus, |validator, call| validator.is_valid(&call.value)),
         Some(work.floor(WALK, |call| walk(&call.value))),
@@ -93,33 +118,56 @@ pub fn on_values<'a>(work: &'a Workload<'a>) -> Engines<'a> {
 
 pub fn on_text<'a>(work: &'a Workload<'a>) -> Engines<'a> {
     let engines = [
-        work.pass(GENERATED, generated, |validator, call| validator.is_valid_json(call.text.as_bytes())),
-        work.pass(FALLBACK, fallback, |validator, call| validator.is_valid_json(call.text.as_bytes())),
+        work.pass(GENERATED, generated, |validator, call| {
+            validator.is_valid_json(call.text.as_bytes())
+        }),
+        work.pass(FALLBACK, fallback, |validator, call| {
+            validator.is_valid_json(call.text.as_bytes())
+        }),
         #[cfg(feature = "peers")]
         work.pass(
             JSON_TEXT,
-            |_, schema| jsonschema::options_for::<jsonschema::json::JsonText>().should_validate_formats(false).build(&schema.value).ok(),
-            |validator, call| jsonschema::json::JsonText::parse(call.text.as_bytes()).is_ok_and(|text| validator.is_valid(text.root())),
+            |_, schema| {
+                jsonschema::options_for::<jsonschema::json::JsonText>()
+                    .should_validate_formats(false)
+                    .build(&schema.value)
+                    .ok()
+            },
+            |validator, call| {
+                jsonschema::json::JsonText::parse(call.text.as_bytes())
+                    .is_ok_and(|text| validator.is_valid(text.root()))
+            },
         ),
         #[cfg(feature = "peers")]
-        work.pass(PARSE_AND_MACRO, their_macro, |it, call| serde_json::from_slice(call.text.as_bytes()).is_ok_and(|value| (it.is_valid)(&value))),
+        work.pass(PARSE_AND_MACRO, their_macro, |it, call| {
+            serde_json::from_slice(call.text.as_bytes()).is_ok_and(|value| (it.is_valid)(&value))
+        }),
         // corvus takes a `str`, and everyone else starts from bytes.
         #[cfg(feature = "corvus")]
         work.pass(CORVUS, corvus, |validator, call| {
-            str::from_utf8(call.text.as_bytes()).is_ok_and(|text| validator.validate_json(text).unwrap_or(false))
+            str::from_utf8(call.text.as_bytes())
+                .is_ok_and(|text| validator.validate_json(text).unwrap_or(false))
         }),
-        Some(work.floor(SYNTAX, |call| serde_json::from_slice::<IgnoredAny>(call.text.as_bytes()).is_ok().into())),
+        Some(work.floor(SYNTAX, |call| {
+            serde_json::from_slice::<IgnoredAny>(call.text.as_bytes()).is_ok().into()
+        })),
     ];
     engines.into_iter().flatten().collect()
 }
 
 /// Each engine finds every fault of the invalid calls and writes them out as text.
 pub fn on_reports<'a>(work: &'a Workload<'a>) -> Engines<'a> {
-    let report = |validator: &Validator, call: &corpus::Call| validator.validate(&call.value).map_err(|report| black_box(report.to_string())).is_ok();
+    let report = |validator: &Validator, call: &corpus::Call| {
+        validator.validate(&call.value).map_err(|report| black_box(report.to_string())).is_ok()
+    };
     let engines = [
         work.pass(GENERATED, generated, report),
         #[cfg(feature = "peers")]
-        work.pass(MACRO, |place, schema| their_macro(place, schema)?.report, |report, call| black_box(report(&call.value)).is_empty()),
+        work.pass(
+            MACRO,
+            |place, schema| their_macro(place, schema)?.report,
+            |report, call| black_box(report(&call.value)).is_empty(),
+        ),
     ];
     engines.into_iter().flatten().collect()
 }
@@ -129,7 +177,12 @@ pub fn on_reports<'a>(work: &'a Workload<'a>) -> Engines<'a> {
 /// boon takes its schema by value. Both engines are handed a copy, so that both pay for one.
 #[cfg(feature = "peers")]
 pub fn on_schemas<'a>(work: &'a Workload<'a>) -> (usize, Engines<'a>) {
-    let schemas: Vec<_> = work.schemas.iter().map(|(_, schema)| &schema.value).filter(|&schema| boon(schema.clone()).is_some()).collect();
+    let schemas: Vec<_> = work
+        .schemas
+        .iter()
+        .map(|(_, schema)| &schema.value)
+        .filter(|&schema| boon(schema.clone()).is_some())
+        .collect();
     let pass = |compiles: fn(Value) -> bool| -> Pass<'a> {
         let schemas = schemas.clone();
         Box::new(move || schemas.iter().filter(|&&schema| compiles(schema.clone())).count())

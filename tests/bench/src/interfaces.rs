@@ -27,7 +27,8 @@ pub fn print(set: &Set, catalog: &'static Catalog) {
         "required": ["id"],
         "additionalProperties": false,
     });
-    let schema = json!({ "type": "object", "properties": { "rows": { "type": "array", "items": row } } });
+    let schema =
+        json!({ "type": "object", "properties": { "rows": { "type": "array", "items": row } } });
     let rows = |count: u32| json!({ "rows": (0..count).map(|id| json!({ "id": id, "note": "checked on the second run" })).collect::<Vec<_>>() });
     let validator = Validator::compile(&schema).unwrap();
     beside_peer("A 54-byte call, fallback", &validator, &schema, &rows(1));
@@ -37,14 +38,25 @@ pub fn print(set: &Set, catalog: &'static Catalog) {
 fn look_ups(set: &Set, catalog: &'static Catalog) {
     let calls: Vec<_> = set.calls().into_iter().filter(|call| call.is_valid).collect();
     let each = |work: &(dyn Fn(&corpus::Schema, &Value) -> bool + Sync)| {
-        calls.iter().for_each(|call| assert!(work(&set.schemas[call.schema], black_box(&call.value))));
+        calls
+            .iter()
+            .for_each(|call| assert!(work(&set.schemas[call.schema], black_box(&call.value))));
         calls.len()
     };
-    let through = |registry: &Registry| each(&|schema, value| registry.validate(value, &schema.value).is_ok());
-    let (compiled, warm, cold) = (Registry::new(catalog, 1024), Registry::new(&Catalog::EMPTY, 1024), Registry::new(&Catalog::EMPTY, 0));
+    let through = |registry: &Registry| {
+        each(&|schema, value| registry.validate(value, &schema.value).is_ok())
+    };
+    let (compiled, warm, cold) = (
+        Registry::new(catalog, 1024),
+        Registry::new(&Catalog::EMPTY, 1024),
+        Registry::new(&Catalog::EMPTY, 0),
+    );
     let two_threads = || {
         let work = || (0..16).map(|_| through(&warm)).sum::<usize>();
-        std::thread::scope(|scope| scope.spawn(work).thread().id() != std::thread::current().id() && work() > 0).into()
+        std::thread::scope(|scope| {
+            scope.spawn(work).thread().id() != std::thread::current().id() && work() > 0
+        })
+        .into()
     };
     let passes: Vec<(&str, Pass<'_>)> = vec![
         ("`Catalog::tool`", Box::new(|| each(&|schema, _| catalog.tool(&schema.name).is_some()))),
@@ -53,7 +65,10 @@ fn look_ups(set: &Set, catalog: &'static Catalog) {
         ("`Registry::validate`, cached", Box::new(|| through(&warm))),
         ("`Registry::validate`, a miss", Box::new(|| through(&cold))),
     ];
-    let shared = race(16 * calls.len(), vec![("`Registry::validate`, cached, in each of two threads", Box::new(two_threads))]);
+    let shared = race(
+        16 * calls.len(),
+        vec![("`Registry::validate`, cached, in each of two threads", Box::new(two_threads))],
+    );
     for (name, time) in race(calls.len(), passes).into_iter().chain(shared) {
         println!("| {name} | {} | |", duration(time));
     }
@@ -63,7 +78,8 @@ fn beside_peer(name: &str, validator: &Validator, schema: &Value, call: &Value) 
     use jsonschema::json::JsonText;
     let text = call.to_string().into_bytes();
     let peer = jsonschema::options().should_validate_formats(true).build(schema).unwrap();
-    let text_peer = jsonschema::options_for::<JsonText>().should_validate_formats(true).build(schema).unwrap();
+    let text_peer =
+        jsonschema::options_for::<JsonText>().should_validate_formats(true).build(schema).unwrap();
     let accepts = |is_valid: bool| {
         assert!(is_valid);
         1
@@ -72,7 +88,12 @@ fn beside_peer(name: &str, validator: &Validator, schema: &Value, call: &Value) 
         ("", Box::new(|| accepts(validator.is_valid(black_box(call))))),
         ("", Box::new(|| accepts(peer.is_valid(black_box(call))))),
         ("", Box::new(|| accepts(validator.is_valid_json(black_box(&text))))),
-        ("", Box::new(|| accepts(text_peer.is_valid(JsonText::parse(black_box(&text)).unwrap().root())))),
+        (
+            "",
+            Box::new(|| {
+                accepts(text_peer.is_valid(JsonText::parse(black_box(&text)).unwrap().root()))
+            }),
+        ),
     ];
     for (form, pair) in ["`Value`", "text"].into_iter().zip(race(1, passes).chunks(2)) {
         println!("| {name}, {form} | {} | {} |", duration(pair[0].1), duration(pair[1].1));

@@ -26,7 +26,12 @@ use crate::workload::Workload;
 fn races(sets: &[Set]) -> Vec<Race> {
     let mut races = Vec::new();
     let mut record = |workload: &str, work: &Workload<'_>, times| {
-        races.push(Race { workload: workload.to_owned(), set: work.name.to_owned(), is_catalog: work.is_catalog, times });
+        races.push(Race {
+            workload: workload.to_owned(),
+            set: work.name.to_owned(),
+            is_catalog: work.is_catalog,
+            times,
+        });
     };
     for (index, set) in sets.iter().enumerate() {
         let mut work = Workload::of(&set.name, [(index, set)]);
@@ -57,7 +62,10 @@ fn main() {
 /// The output of another program of this package.
 fn cargo_run(arguments: &[&str]) -> String {
     let mut cargo = std::process::Command::new(env!("CARGO"));
-    cargo.args(["run", "--quiet", "--release"]).args(arguments).current_dir(env!("CARGO_MANIFEST_DIR"));
+    cargo
+        .args(["run", "--quiet", "--release"])
+        .args(arguments)
+        .current_dir(env!("CARGO_MANIFEST_DIR"));
     let output = cargo.stderr(std::process::Stdio::inherit()).output().unwrap();
     assert!(output.status.success(), "cargo run {arguments:?} failed");
     String::from_utf8(output.stdout).unwrap()
@@ -83,14 +91,19 @@ fn build_rows(set: &Set) -> [table::Row; 3] {
 #[cfg(feature = "peers")]
 fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let after = |flag: &str| arguments.iter().position(|argument| argument == flag).map(|index| &arguments[index + 1..]);
+    let after = |flag: &str| {
+        arguments.iter().position(|argument| argument == flag).map(|index| &arguments[index + 1..])
+    };
     if let Some(arguments) = after(first_call::FLAG) {
         return first_call::child(arguments);
     }
     let sets = corpus::sets();
     let catalogs = sets.iter().enumerate().filter(|(_, set)| set.is_catalog);
     let Some((largest, catalog)) = catalogs.max_by_key(|(_, set)| set.schemas.len()) else {
-        eprintln!("there are no catalogs in {}; point TOOLGATE_DATA at the data", corpus::directory().display());
+        eprintln!(
+            "there are no catalogs in {}; point TOOLGATE_DATA at the data",
+            corpus::directory().display()
+        );
         std::process::exit(2);
     };
     let is_full = after("--quick").is_none();
@@ -100,7 +113,13 @@ fn main() {
         table::print_times(&races, workload, after("--sets").is_some());
     }
     if is_full {
-        let corvus = cargo_run(&["--no-default-features", "--features", "corvus", "--target-dir", "target/corvus"]);
+        let corvus = cargo_run(&[
+            "--no-default-features",
+            "--features",
+            "corvus",
+            "--target-dir",
+            "target/corvus",
+        ]);
         races.extend(serde_json::from_str::<Vec<Race>>(&corvus).unwrap());
     }
     let mut rows = table::rows(&races);

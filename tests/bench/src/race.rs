@@ -39,16 +39,25 @@ pub fn race(calls: usize, mut engines: Vec<(&str, Pass<'_>)>) -> Vec<(String, f6
     let mut best: Vec<_> = engines.iter_mut().map(|(_, pass)| turn(pass, 1)).collect();
     for _ in 0..ROUNDS {
         for ((_, pass), best) in engines.iter_mut().zip(&mut best) {
-            #[expect(clippy::cast_possible_truncation, clippy::cast_sign_loss, reason = "a rough count")]
+            #[expect(
+                clippy::cast_possible_truncation,
+                clippy::cast_sign_loss,
+                reason = "a rough count"
+            )]
             let passes = (TURN.as_secs_f64() / *best).clamp(1.0, 1e6) as u32;
             *best = best.min(turn(pass, passes));
         }
     }
-    engines.iter().zip(best).map(|((name, _), best)| ((*name).to_owned(), best * 1e9 / calls as f64)).collect()
+    engines
+        .iter()
+        .zip(best)
+        .map(|((name, _), best)| ((*name).to_owned(), best * 1e9 / calls as f64))
+        .collect()
 }
 
 pub fn geometric_mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
-    let (sum, count) = values.into_iter().fold((0.0, 0), |(sum, count), value| (sum + value.ln(), count + 1));
+    let (sum, count) =
+        values.into_iter().fold((0.0, 0), |(sum, count), value| (sum + value.ln(), count + 1));
     (count > 0).then(|| (sum / f64::from(count)).exp())
 }
 

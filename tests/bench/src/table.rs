@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::engines::{BOON, CORVUS, FALLBACK, GENERATED, JSON_TEXT, MACRO, PARSE_AND_MACRO, RUN_TIME};
+use crate::engines::{
+    BOON, CORVUS, FALLBACK, GENERATED, JSON_TEXT, MACRO, PARSE_AND_MACRO, RUN_TIME,
+};
 use crate::race::{Race, duration, geometric_mean};
 
 pub const VALUE: &str = "Value";
@@ -24,7 +26,12 @@ struct Comparison {
 
 const TEXT_PEERS: &[&str] = &[JSON_TEXT, PARSE_AND_MACRO, CORVUS];
 
-const fn compare(title: &'static str, workload: &'static str, ours: &'static str, peers: &'static [&'static str]) -> Comparison {
+const fn compare(
+    title: &'static str,
+    workload: &'static str,
+    ours: &'static str,
+    peers: &'static [&'static str],
+) -> Comparison {
     Comparison { title, workload, set: None, ours, peers }
 }
 
@@ -38,7 +45,10 @@ const COMPARISONS: [Comparison; 12] = [
     compare("Fallback, `Value`, against boon", VALUE, FALLBACK, &[BOON]),
     compare("Fallback, text", TEXT, FALLBACK, TEXT_PEERS),
     compare("Invalid call, report as text", REPORT, GENERATED, &[MACRO]),
-    Comparison { set: Some("resend"), ..compare("Patterns (`resend`), `Value`", VALUE, GENERATED, &[MACRO]) },
+    Comparison {
+        set: Some("resend"),
+        ..compare("Patterns (`resend`), `Value`", VALUE, GENERATED, &[MACRO])
+    },
     compare("Admitting and compiling", COMPILE, FALLBACK, &[BOON]),
     compare("First call in a new process", FIRST_CALL, GENERATED, &[MACRO]),
 ];
@@ -57,12 +67,20 @@ pub struct Row {
 impl Comparison {
     /// On each set the peer that does best there counts, against our time in the same race.
     fn row(&self, races: &[Race], is_catalog: bool) -> Option<Row> {
-        let is_ours = |race: &&Race| race.workload == self.workload && race.is_catalog == is_catalog && self.set.is_none_or(|set| set == race.set);
-        let sets: BTreeSet<_> = races.iter().filter(is_ours).map(|race| race.set.as_str()).collect();
+        let is_ours = |race: &&Race| {
+            race.workload == self.workload
+                && race.is_catalog == is_catalog
+                && self.set.is_none_or(|set| set == race.set)
+        };
+        let sets: BTreeSet<_> =
+            races.iter().filter(is_ours).map(|race| race.set.as_str()).collect();
         let closest = |set| {
-            let pairs = races.iter().filter(is_ours).filter(|race| race.set == set).flat_map(|race| {
-                self.peers.iter().filter_map(move |&peer| Some((set, peer, race.time(self.ours)?, race.time(peer)?)))
-            });
+            let pairs =
+                races.iter().filter(is_ours).filter(|race| race.set == set).flat_map(|race| {
+                    self.peers.iter().filter_map(move |&peer| {
+                        Some((set, peer, race.time(self.ours)?, race.time(peer)?))
+                    })
+                });
             pairs.min_by(|left, right| (left.3 / left.2).total_cmp(&(right.3 / right.2)))
         };
         let results: Vec<_> = sets.into_iter().filter_map(closest).collect();
@@ -71,23 +89,39 @@ impl Comparison {
         let ratios = results.iter().map(|&(set, _, ours, theirs)| (set.to_owned(), theirs / ours));
         Some(Row {
             title: format!("{}{}", self.title, if is_catalog { "" } else { " (documents)" }),
-            peer: results.iter().map(|result| result.1).collect::<BTreeSet<_>>().into_iter().collect::<Vec<_>>().join(", "),
+            peer: results
+                .iter()
+                .map(|result| result.1)
+                .collect::<BTreeSet<_>>()
+                .into_iter()
+                .collect::<Vec<_>>()
+                .join(", "),
             ours: duration(ours),
             theirs: duration(theirs),
             ratio: theirs / ours,
-            worst: ratios.min_by(|left, right| left.1.total_cmp(&right.1)).filter(|_| results.len() > 1),
+            worst: ratios
+                .min_by(|left, right| left.1.total_cmp(&right.1))
+                .filter(|_| results.len() > 1),
         })
     }
 }
 
 pub fn rows(races: &[Race]) -> Vec<Row> {
-    [true, false].into_iter().flat_map(|is_catalog| COMPARISONS.iter().filter_map(move |comparison| comparison.row(races, is_catalog))).collect()
+    [true, false]
+        .into_iter()
+        .flat_map(|is_catalog| {
+            COMPARISONS.iter().filter_map(move |comparison| comparison.row(races, is_catalog))
+        })
+        .collect()
 }
 
 pub fn print(rows: &[Row]) {
-    println!("\n| Row | Against | toolgate | Peer | Ratio | Worst set |\n| --- | --- | ---: | ---: | ---: | --- |");
+    println!(
+        "\n| Row | Against | toolgate | Peer | Ratio | Worst set |\n| --- | --- | ---: | ---: | ---: | --- |"
+    );
     for Row { title, peer, ours, theirs, ratio, worst } in rows {
-        let worst = worst.as_ref().map(|(set, ratio)| format!("{ratio:.2}x `{set}`")).unwrap_or_default();
+        let worst =
+            worst.as_ref().map(|(set, ratio)| format!("{ratio:.2}x `{set}`")).unwrap_or_default();
         println!("| {title} | {peer} | {ours} | {theirs} | **{ratio:.2}x** | {worst} |");
     }
 }
@@ -97,15 +131,26 @@ pub fn print_times(races: &[Race], workload: &str, by_set: bool) {
     let races: Vec<_> = races.iter().filter(|race| race.workload == workload).collect();
     let Some(fullest) = races.iter().max_by_key(|race| race.times.len()) else { return };
     let engines: Vec<_> = fullest.times.iter().map(|(engine, _)| engine.as_str()).collect();
-    println!("\n| {workload} | {} |\n| --- |{}", engines.join(" | "), " ---: |".repeat(engines.len()));
+    println!(
+        "\n| {workload} | {} |\n| --- |{}",
+        engines.join(" | "),
+        " ---: |".repeat(engines.len())
+    );
     let line = |title: &str, races: &[&Race]| {
-        let mean = |engine: &&str| geometric_mean(races.iter().filter_map(|race| race.time(engine))).map(duration).unwrap_or_default();
+        let mean = |engine: &&str| {
+            geometric_mean(races.iter().filter_map(|race| race.time(engine)))
+                .map(duration)
+                .unwrap_or_default()
+        };
         if !races.is_empty() {
             println!("| {title} | {} |", engines.iter().map(mean).collect::<Vec<_>>().join(" | "));
         }
     };
     races.iter().filter(|_| by_set).for_each(|race| line(&race.set, &[race]));
     for (title, is_catalog) in [("Catalogs", true), ("Documents", false)] {
-        line(title, &races.iter().copied().filter(|race| race.is_catalog == is_catalog).collect::<Vec<_>>());
+        line(
+            title,
+            &races.iter().copied().filter(|race| race.is_catalog == is_catalog).collect::<Vec<_>>(),
+        );
     }
 }

@@ -23,8 +23,12 @@ impl<'a> Workload<'a> {
         for (set_index, set) in sets {
             let first = workload.schemas.len();
             workload.is_catalog &= set.is_catalog;
-            workload.schemas.extend(set.schemas.iter().enumerate().map(|(index, schema)| ((set_index, index), schema)));
-            workload.calls.extend(set.calls().into_iter().map(|call| Call { schema: first + call.schema, ..call }));
+            workload.schemas.extend(
+                set.schemas.iter().enumerate().map(|(index, schema)| ((set_index, index), schema)),
+            );
+            workload.calls.extend(
+                set.calls().into_iter().map(|call| Call { schema: first + call.schema, ..call }),
+            );
         }
         workload
     }
@@ -38,19 +42,34 @@ impl<'a> Workload<'a> {
         prepare: impl Fn(Place, &'a Schema) -> Option<V>,
         judge: impl Fn(&V, &Call) -> bool + 'a,
     ) -> Option<(&'static str, Pass<'a>)> {
-        let validators: Option<Vec<_>> = self.schemas.iter().map(|&(place, schema)| prepare(place, schema)).collect();
-        let is_right = |validators: &Vec<V>| self.calls.iter().all(|call| judge(&validators[call.schema], call) == call.is_valid);
+        let validators: Option<Vec<_>> =
+            self.schemas.iter().map(|&(place, schema)| prepare(place, schema)).collect();
+        let is_right = |validators: &Vec<V>| {
+            self.calls.iter().all(|call| judge(&validators[call.schema], call) == call.is_valid)
+        };
         let Some(validators) = validators.filter(is_right) else {
             assert!(!engine.starts_with("toolgate"), "{engine} is wrong on {}", self.name);
-            eprintln!("{engine} sits out {}: it refuses a schema or gives a wrong verdict", self.name);
+            eprintln!(
+                "{engine} sits out {}: it refuses a schema or gives a wrong verdict",
+                self.name
+            );
             return None;
         };
-        let pass = move || self.calls.iter().filter(|&call| judge(&validators[call.schema], black_box(call))).count();
+        let pass = move || {
+            self.calls
+                .iter()
+                .filter(|&call| judge(&validators[call.schema], black_box(call)))
+                .count()
+        };
         Some((engine, Box::new(pass)))
     }
 
     /// A pass that judges nothing, to show what any engine must pay.
-    pub fn floor(&'a self, name: &'static str, work: impl Fn(&Call) -> usize + 'a) -> (&'static str, Pass<'a>) {
+    pub fn floor(
+        &'a self,
+        name: &'static str,
+        work: impl Fn(&Call) -> usize + 'a,
+    ) -> (&'static str, Pass<'a>) {
         (name, Box::new(move || self.calls.iter().map(|call| work(black_box(call))).sum()))
     }
 }

@@ -15,10 +15,17 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             let file = out.join(format!("{name}.json"));
             fs::write(&file, schema.value.to_string())?;
             structs.push_str(&corpus::jsonschema_macro(&name, &file, set.is_catalog));
-            let report = if set.is_catalog { format!("Some(|value| report({name}::iter_errors(value)))") } else { "None".to_owned() };
+            let report = if set.is_catalog {
+                format!("Some(|value| report({name}::iter_errors(value)))")
+            } else {
+                "None".to_owned()
+            };
             write!(sets, "Macro {{ is_valid: {name}::is_valid, report: {report} }},")?;
         }
         sets.push_str("],");
     }
-    Ok(fs::write(out.join("sets.rs"), format!("{structs}pub static SETS: &[&[Macro]] = &[{sets}];"))?)
+    Ok(fs::write(
+        out.join("sets.rs"),
+        format!("{structs}pub static SETS: &[&[Macro]] = &[{sets}];"),
+    )?)
 }

@@ -46,12 +46,15 @@ pub fn track() {
 pub fn sets() -> Vec<Set> {
     let folders = |kind| {
         let entries = fs::read_dir(directory().join(kind)).into_iter().flatten();
-        let mut folders: Vec<_> = entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()).collect();
+        let mut folders: Vec<_> =
+            entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()).collect();
         folders.sort();
         folders
     };
     let catalogs = folders("tools").into_iter().map(|folder| Set::read(&folder, true));
-    catalogs.chain(folders("documents").into_iter().map(|folder| Set::read(&folder, false))).collect()
+    catalogs
+        .chain(folders("documents").into_iter().map(|folder| Set::read(&folder, false)))
+        .collect()
 }
 
 fn read(path: &Path) -> String {
@@ -67,17 +70,30 @@ impl Set {
             for tool in content["tools"].as_array().unwrap() {
                 for (key, is_output) in [("inputSchema", false), ("outputSchema", true)] {
                     let name = tool["name"].as_str().unwrap().to_owned();
-                    schemas.extend(tool.get(key).map(|value| Schema { name, is_output, value: value.clone() }));
+                    schemas.extend(tool.get(key).map(|value| Schema {
+                        name,
+                        is_output,
+                        value: value.clone(),
+                    }));
                 }
             }
         } else {
             schemas.push(Schema { name: "schema".to_owned(), is_output: false, value: content });
         }
-        Self { name: folder.file_name().unwrap().to_string_lossy().into_owned(), is_catalog, file, schemas }
+        Self {
+            name: folder.file_name().unwrap().to_string_lossy().into_owned(),
+            is_catalog,
+            file,
+            schemas,
+        }
     }
 
     pub fn calls(&self) -> Vec<Call> {
-        let lines = read(&self.file.with_file_name(if self.is_catalog { "calls.jsonl" } else { "instances.jsonl" }));
+        let lines = read(&self.file.with_file_name(if self.is_catalog {
+            "calls.jsonl"
+        } else {
+            "instances.jsonl"
+        }));
         lines.lines().map(|line| self.call(line)).collect()
     }
 
@@ -86,9 +102,12 @@ impl Set {
         if !self.is_catalog {
             return Call { schema: 0, text: line.to_owned(), value: parsed, is_valid: true };
         }
-        let is_its_schema = |schema: &Schema| parsed["tool"] == schema.name && (parsed["side"] == "output") == schema.is_output;
+        let is_its_schema = |schema: &Schema| {
+            parsed["tool"] == schema.name && (parsed["side"] == "output") == schema.is_output
+        };
         // The instance is cut out of the line so that it keeps its key order and spelling.
-        let text = line.split_once(r#","data":"#).and_then(|(_, rest)| rest.strip_suffix('}')).unwrap();
+        let text =
+            line.split_once(r#","data":"#).and_then(|(_, rest)| rest.strip_suffix('}')).unwrap();
         Call {
             schema: self.schemas.iter().position(is_its_schema).unwrap(),
             text: text.to_owned(),
@@ -100,7 +119,10 @@ impl Set {
 
 /// The jsonschema crate's macro on the schema in `file`, as the struct `name`.
 pub fn jsonschema_macro(name: &str, file: &Path, with_errors: bool) -> String {
-    let methods = format!("is_valid = true, validate = false, iter_errors = {with_errors}, evaluate = false");
+    let methods =
+        format!("is_valid = true, validate = false, iter_errors = {with_errors}, evaluate = false");
     let path = file.to_string_lossy();
-    format!("#[jsonschema::validator(path = {path:?}, validate_formats = false, methods = {{ {methods} }})]\nstruct {name};\n")
+    format!(
+        "#[jsonschema::validator(path = {path:?}, validate_formats = false, methods = {{ {methods} }})]\nstruct {name};\n"
+    )
 }

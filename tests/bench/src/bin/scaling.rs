@@ -17,11 +17,16 @@ type Work = Box<dyn Fn()>;
 fn schema(size: usize, salt: usize) -> Value {
     let property = |index: usize| match index % 4 {
         0 => json!({ "type": "string", "maxLength": 100 + index + salt }),
-        1 => json!({ "anyOf": [{ "type": "integer", "maximum": index + salt }, { "type": "null" }] }),
+        1 => {
+            json!({ "anyOf": [{ "type": "integer", "maximum": index + salt }, { "type": "null" }] })
+        }
         2 => json!({ "enum": [format!("on {index}"), format!("off {salt}")] }),
-        _ => json!({ "type": "array", "items": { "type": "object", "required": [format!("id {index} {salt}")] } }),
+        _ => {
+            json!({ "type": "array", "items": { "type": "object", "required": [format!("id {index} {salt}")] } })
+        }
     };
-    let properties: Value = (0..size).map(|index| (format!("property_{index}"), property(index))).collect();
+    let properties: Value =
+        (0..size).map(|index| (format!("property_{index}"), property(index))).collect();
     json!({ "type": "object", "properties": properties, "additionalProperties": false })
 }
 
@@ -31,10 +36,14 @@ fn compile(scale: usize) -> Work {
 }
 
 fn generate(scale: usize) -> Work {
-    let tools: Vec<_> = (0..30 * scale).map(|index| json!({ "name": format!("tool_{index}"), "inputSchema": schema(8, index) })).collect();
+    let tools: Vec<_> = (0..30 * scale)
+        .map(|index| json!({ "name": format!("tool_{index}"), "inputSchema": schema(8, index) }))
+        .collect();
     let file = std::env::current_exe().unwrap().with_file_name(format!("tools-{scale}.json"));
     std::fs::write(&file, json!({ "tools": tools }).to_string()).unwrap();
-    Box::new(move || _ = black_box(toolgate_codegen::Builder::new().file(&file).generate().unwrap()))
+    Box::new(move || {
+        _ = black_box(toolgate_codegen::Builder::new().file(&file).generate().unwrap())
+    })
 }
 
 /// A recursive, tagged schema, and a list of trees in which the last `leaf` is given.
@@ -43,8 +52,10 @@ fn trees(scale: usize, leaf: Value) -> (Validator, Value) {
         let properties = json!({ "kind": { "const": kind }, "name": { "type": "string" }, "children": { "$ref": "#" } });
         json!({ "type": "object", "properties": properties, "required": ["kind"] })
     };
-    let schema = json!({ "type": "array", "items": { "oneOf": [branch("folder"), branch("file")] } });
-    let tree = |name: Value| json!({ "kind": "folder", "children": [{ "kind": "file", "name": name }] });
+    let schema =
+        json!({ "type": "array", "items": { "oneOf": [branch("folder"), branch("file")] } });
+    let tree =
+        |name: Value| json!({ "kind": "folder", "children": [{ "kind": "file", "name": name }] });
     let names = (1..1000 * scale).map(|index| json!(format!("file {index}"))).chain([leaf]);
     (Validator::compile(&schema).unwrap(), names.map(tree).collect())
 }
@@ -73,7 +84,9 @@ fn main() {
         ("Validate 1,000 trees, text", on_text),
         ("Report the last of 1,000 trees", report),
     ];
-    println!("\n| Job | Time | At ten times the size | Peak heap | At ten times the size |\n| --- | ---: | ---: | ---: | ---: |");
+    println!(
+        "\n| Job | Time | At ten times the size | Peak heap | At ten times the size |\n| --- | ---: | ---: | ---: | ---: |"
+    );
     for (title, job) in jobs {
         let works = [job(1), job(10)];
         let passes = works.iter().map(|work| {
@@ -84,7 +97,8 @@ fn main() {
             ("", pass)
         });
         let times = race::race(1, passes.collect());
-        let [small, large] = works.each_ref().map(|work| allocation_counter::measure(work).bytes_max as f64 / 1e3);
+        let [small, large] =
+            works.each_ref().map(|work| allocation_counter::measure(work).bytes_max as f64 / 1e3);
         let (time, growth) = (race::duration(times[0].1), times[1].1 / times[0].1);
         println!("| {title} | {time} | {growth:.1}x | {small:.1} kB | {large:.1} kB |");
     }
