@@ -1,3 +1,51 @@
-//! Enforces tool schemas on any rmcp server or gateway.
+//! Enforces tool schemas on any [`rmcp`] server or gateway.
+//!
+//! MCP servers must validate tool arguments and return structured results that conform to their
+//! output schemas. rmcp checks neither. A [`Gate`] wraps any [`ServerHandler`](rmcp::ServerHandler)
+//! and checks both, against the schemas that the server advertises to the caller:
+//!
+//! ```
+//! use rmcp::{ServerHandler, ServiceExt};
+//! use tokio::io::{AsyncRead, AsyncWrite};
+//! use toolgate_rmcp::Gate;
+//!
+//! async fn serve(
+//!     server: impl ServerHandler,
+//!     transport: impl AsyncRead + AsyncWrite + Send + 'static,
+//! ) -> Result<(), Box<dyn std::error::Error>> {
+//!     Gate::new().wrap(server).serve(transport).await?.waiting().await?;
+//!     Ok(())
+//! }
+//! ```
+//!
+//! | Case | The client gets |
+//! | --- | --- |
+//! | Invalid arguments | A tool result with `isError` and the report, or see [`InvalidArguments`] |
+//! | Unknown tool | -32602 |
+//! | A schema that admission refuses | A bare -32603, for that tool only |
+//! | Structured output that is invalid or missing | A bare -32603 |
+//!
+//! [`ToRmcp`] advertises a `validated_tool!` definition, [`snapshot`] brings derived schemas to a
+//! build script, and [`Gate::admit`] sorts out an upstream's tools for a gateway.
 
+mod admission;
+mod call;
+mod contract;
+mod convert;
+mod counters;
+mod gate;
+mod gated;
+mod listing;
+mod rejection;
+mod schemas;
 pub mod snapshot;
+mod tasks;
+#[cfg(feature = "gateway")]
+mod upstream;
+
+pub use admission::{Admission, Refusal};
+pub use convert::ToRmcp;
+pub use counters::Counters;
+pub use gate::{Gate, InvalidArguments, Lookup, Mode};
+pub use gated::Gated;
+pub use rejection::{Fault, Rejection};

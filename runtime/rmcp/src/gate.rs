@@ -1,0 +1,159 @@
+//! The gate's settings, and the state that its connections share.
+
+use std::fmt;
+use std::sync::Arc;
+
+use rmcp::ServerHandler;
+use toolgate::Catalog;
+
+use crate::counters::{Counters, Tally};
+use crate::gated::Gated;
+use crate::rejection::Rejection;
+use crate::schemas::Schemas;
+use crate::tasks::Tasks;
+
+const DEFAULT_SCHEMA_CAPACITY: usize = 4096;
+const DEFAULT_TASK_CAPACITY: usize = 65_536;
+
+/// What becomes of a call that fails a check.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mode {
+    /// It is reported and rejected.
+    #[default]
+    Enforce,
+    /// It is reported and goes ahead, so clients notice nothing. For roll-out.
+    Observe,
+}
+
+/// How a client is told that its arguments are invalid.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum InvalidArguments {
+    /// By a tool result with `isError` and the report as text, from which a model can correct its
+    /// call. The specification has asked for this since 2025-11-25.
+    #[default]
+    ToolError,
+    /// By a bare -32602, with no detail.
+    ProtocolError,
+}
+
+/// Where the gate finds the definition of a called tool.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Lookup {
+    /// In the server's `list_tools`, asked on every call with the caller's own context.
+    #[default]
+    ListTools,
+    /// From the server's `get_tool`, and in its list only where that gives `None`.
+    ///
+    /// This saves building the list, but `get_tool` does not know who is calling. Choose it only if
+    /// every caller is advertised the same tools: a tool that `list_tools` hides from someone, or
+    /// narrows for them, would be checked against the definition that `get_tool` returns.
+    GetTool,
+}
+
+type Callback = dyn Fn(&Rejection) + Send + Sync;
+
+/// Checks tool calls and their results against the schemas that a server advertises.
+///
+/// Set a gate up once, then [`wrap`](Self::wrap) the handler of each connection. Those handlers, and
+/// clones of the gate, share its compiled schemas, its counters and its record of tasks.
+#[derive(Clone)]
+pub struct Gate {
+    pub(crate) mode: Mode,
+    pub(crate) invalid_arguments: InvalidArguments,
+    pub(crate) lookup: Lookup,
+    pub(crate) on_rejection: Option<Arc<Callback>>,
+    pub(crate) schemas: Arc<Schemas>,
+    pub(crate) tasks: Arc<Tasks>,
+    pub(crate) tally: Arc<Tally>,
+}
+
+impl Gate {
+    /// A gate that enforces, and compiles each schema when a call first needs it.
+    #[must_use]
+    pub fn new() -> Self {
+        Self {
+            mode: Mode::default(),
+            invalid_arguments: InvalidArguments::default(),
+            lookup: Lookup::default(),
+            on_rejection: None,
+            schemas: Arc::new(Schemas::new(Vec::new(), DEFAULT_SCHEMA_CAPACITY)),
+            tasks: Arc::new(Tasks::new(DEFAULT_TASK_CAPACITY)),
+            tally: Arc::default(),
+        }
+    }
+
+    /// Uses generated code, in the format mode it was built with, for every advertised schema that
+    /// equals one in `catalog`. Of several catalogs, the first that holds a schema wins.
+    #[must_use]
+    pub fn catalog(self, catalog: &'static Catalog) -> Self {
+        Self { schemas: Arc::new(self.schemas.with_catalog(catalog)), ..self }
+    }
+
+    /// Enforces, which is the default, or only observes.
+    #[must_use]
+    pub fn mode(self, mode: Mode) -> Self {
+        Self { mode, ..self }
+    }
+
+    /// Chooses how clients are told of invalid arguments.
+    #[must_use]
+    pub fn invalid_arguments(self, invalid_arguments: InvalidArguments) -> Self {
+        Self { invalid_arguments, ..self }
+    }
+
+    /// Chooses where a called tool's definition is found.
+    #[must_use]
+    pub fn lookup(self, lookup: Lookup) -> Self {
+        Self { lookup, ..self }
+    }
+
+    /// Hands every rejection to `callback`, besides logging it with `tracing`. The callback runs
+    /// before the client is answered, so it should not block.
+    #[must_use]
+    pub fn on_rejection(self, callback: impl Fn(&Rejection) + Send + Sync + 'static) -> Self {
+        Self { on_rejection: Some(Arc::new(callback)), ..self }
+    }
+
+    /// Caches about this many schemas; the default is 4,096. One that has been dropped from the
+    /// cache is compiled again when it is next needed.
+    #[must_use]
+    pub fn schema_capacity(self, capacity: usize) -> Self {
+        Self { schemas: Arc::new(self.schemas.with_capacity(capacity)), ..self }
+    }
+
+    /// Remembers at most this many tasks; the default is 65,536. The task that has gone longest
+    /// without being fetched is forgotten first, and its result is then withheld.
+    #[must_use]
+    pub fn task_capacity(self, capacity: usize) -> Self {
+        Self { tasks: Arc::new(Tasks::new(capacity)), ..self }
+    }
+
+    /// Puts `server` behind this gate.
+    #[must_use]
+    pub fn wrap<S: ServerHandler>(&self, server: S) -> Gated<S> {
+        Gated::new(self.clone(), server)
+    }
+
+    /// What this gate has seen so far, over all its connections.
+    #[must_use]
+    pub fn counters(&self) -> Counters {
+        self.tally.read()
+    }
+}
+
+impl Default for Gate {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Gate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Gate")
+            .field("mode", &self.mode)
+            .field("invalid_arguments", &self.invalid_arguments)
+            .field("lookup", &self.lookup)
+            .field("counters", &self.counters())
+            .finish_non_exhaustive()
+    }
+}
