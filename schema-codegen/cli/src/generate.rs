@@ -1,0 +1,53 @@
+//! `toolgate generate`.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use serde_json::json;
+use toolgate_codegen::__private::write_if_changed;
+use toolgate_codegen::Generated;
+
+use crate::inputs::Inputs;
+use crate::report::{Report, Status, Stop, shown};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    inputs: Inputs,
+    /// The Rust file to write.
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// Write nothing, and exit with 1 unless the file is up to date.
+    #[arg(long)]
+    check: bool,
+    /// The path of the toolgate crate, if it is renamed or re-exported.
+    #[arg(long, value_name = "PATH", default_value = "::toolgate")]
+    crate_path: String,
+}
+
+pub fn run(args: &Args, report: &mut Report) -> Result<(), Stop> {
+    let Generated { code, warnings, .. } = (args.inputs.builder())
+        .crate_path(&args.crate_path)
+        .generate()
+        .map_err(|error| Stop::Refused(error.diagnostics().to_vec()))?;
+    let file = shown(args.output.display());
+    let was_current = holds(&args.output, &code)
+        .map_err(|error| Stop::Failed(format!("cannot read {file}: {error}")))?;
+    let sentence = if was_current {
+        format!("{file} is up to date")
+    } else if args.check {
+        report.raise(Status::Invalid);
+        format!("{file} is out of date; run this command without --check")
+    } else {
+        write_if_changed(&args.output, &code)?;
+        format!("wrote {file}")
+    };
+    let record = json!({ "file": args.output.to_string_lossy(), "upToDate": was_current });
+    report.result(&warnings, &sentence, record)
+}
+
+/// Git may check the file out with CRLF, which rustc reads as the same code.
+fn holds(path: &Path, code: &str) -> io::Result<bool> {
+    // Reading a terminal or a pipe, as in `-o /dev/stdout`, would wait for ever.
+    Ok(path.is_file() && String::from_utf8_lossy(&fs::read(path)?).lines().eq(code.lines()))
+}

@@ -1,1 +1,0 @@
-//! Checks tool schemas, validates documents and generates Rust validators.

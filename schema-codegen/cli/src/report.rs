@@ -1,0 +1,156 @@
+//! Everything that the command prints, and its exit code.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, StdoutLock, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::ValueEnum;
+use serde::Serialize;
+use serde_json::{Value, json};
+use toolgate_codegen::{Diagnostic, Severity};
+use toolgate_core::printable::Printable;
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    /// For people.
+    Text,
+    /// One JSON object per line, on standard output.
+    Json,
+}
+
+/// The exit code. The worst that happened counts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    Valid = 0,
+    Invalid = 1,
+    Unusable = 2,
+}
+
+/// Why a command stopped early.
+pub enum Stop {
+    /// A message that is safe to print.
+    Failed(String),
+    Refused(Vec<Diagnostic>),
+    /// Standard output could not be written.
+    Output(io::Error),
+}
+
+impl From<Diagnostic> for Stop {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self::Refused(vec![diagnostic])
+    }
+}
+
+pub struct Report {
+    pub format: Format,
+    status: Status,
+    out: BufWriter<StdoutLock<'static>>,
+}
+
+impl Report {
+    pub fn new(format: Format) -> Self {
+        Self { format, status: Status::Valid, out: BufWriter::new(io::stdout().lock()) }
+    }
+
+    pub fn raise(&mut self, status: Status) {
+        self.status = self.status.max(status);
+    }
+
+    pub fn text(&mut self, line: impl Display) -> Result<(), Stop> {
+        writeln!(self.out, "{line}").map_err(Stop::Output)
+    }
+
+    pub fn json(&mut self, record: &impl Serialize) -> Result<(), Stop> {
+        serde_json::to_writer(&mut self.out, record).map_err(|error| Stop::Output(error.into()))?;
+        self.text("")
+    }
+
+    pub fn flush(&mut self) -> Result<(), Stop> {
+        self.out.flush().map_err(Stop::Output)
+    }
+
+    /// Prints a command's result: diagnostics and a sentence, or `record` with the diagnostics in it.
+    pub fn result(
+        &mut self,
+        diagnostics: &[Diagnostic],
+        sentence: &str,
+        mut record: Value,
+    ) -> Result<(), Stop> {
+        self.raise(diagnostics.iter().map(status_of).max().unwrap_or(Status::Valid));
+        if self.format == Format::Json {
+            record["ok"] = (self.status == Status::Valid).into();
+            record["diagnostics"] = diagnostics.iter().map(to_json).collect();
+            return self.json(&record);
+        }
+        for diagnostic in diagnostics {
+            to_stderr(format_args!("{}\n", diagnostic.to_colored_string()));
+        }
+        if sentence.is_empty() { Ok(()) } else { self.text(sentence) }
+    }
+
+    /// Reports something that could not be done. The command may go on with other input.
+    pub fn failure(&mut self, message: &str) -> Result<(), Stop> {
+        self.raise(Status::Unusable);
+        if self.format == Format::Json {
+            return self.json(&json!({ "ok": false, "error": message }));
+        }
+        let flushed = self.flush();
+        to_stderr(format_args!("error: {message}"));
+        flushed
+    }
+
+    pub fn finish(mut self, outcome: Result<(), Stop>) -> ExitCode {
+        let reported = match outcome {
+            Err(Stop::Failed(message)) => self.failure(&message),
+            Err(Stop::Refused(diagnostics)) => self.result(&diagnostics, "", json!({})),
+            other => other,
+        };
+        if let Err(Stop::Output(error)) = reported.and_then(|()| self.flush())
+            && error.kind() != io::ErrorKind::BrokenPipe
+        {
+            to_stderr(format_args!("error: cannot write to standard output: {error}"));
+            self.raise(Status::Unusable);
+        }
+        ExitCode::from(self.status as u8)
+    }
+}
+
+/// Colours are dropped unless this is a terminal. If it is closed, there is nobody left to tell.
+fn to_stderr(text: impl Display) {
+    let _ = writeln!(anstream::stderr(), "{text}");
+}
+
+fn status_of(diagnostic: &Diagnostic) -> Status {
+    match (diagnostic.severity(), diagnostic.code()) {
+        (Severity::Warning, _) => Status::Valid,
+        (_, "unreadable" | "unwritable" | "no-files" | "invalid-encoding" | "invalid-setting") => {
+            Status::Unusable
+        }
+        _ => Status::Invalid,
+    }
+}
+
+fn to_json(diagnostic: &Diagnostic) -> Value {
+    json!({
+        "severity": diagnostic.severity().as_str(),
+        "code": diagnostic.code(),
+        "message": diagnostic.message(),
+        "help": diagnostic.help(),
+        "file": diagnostic.path().map(Path::to_string_lossy),
+        "line": diagnostic.position().map(|position| position.line),
+        "column": diagnostic.position().map(|position| position.column),
+        "name": diagnostic.name(),
+        "pointer": diagnostic.pointer(),
+    })
+}
+
+/// A path, or other people's message, made safe for a terminal.
+pub fn shown(text: impl Display) -> String {
+    Printable::new(&text.to_string(), 1000).to_string()
+}
+
+/// `1 tool`, `2 tools`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
