@@ -1,0 +1,52 @@
+//! Generated code of every kind, under the strictest lints that a user is likely to set.
+//!
+//! That this compiles is the test. `edition-2021` compiles it again, and Clippy checks both.
+
+#![forbid(unsafe_code)]
+#![deny(warnings, missing_docs, unused_qualifications, clippy::pedantic)]
+
+toolgate::include_catalog!();
+
+/// The fixtures that assert formats.
+pub mod asserting {
+    toolgate::include_catalog!("asserting");
+}
+
+/// Tools whose text tries to become code.
+pub mod hostile {
+    toolgate::include_catalog!("hostile");
+}
+
+/// A catalog that is private and unused.
+mod unused {
+    toolgate::include_catalog!("asserting");
+}
+
+/// Tools from the macro.
+pub mod declared {
+    toolgate::validated_tool! {
+        pub static UNDOCUMENTED = {
+            "name": "*/ \"; compile_error!(\"escaped\"); //",
+            "description": "```\ncompile_error!(\"doc test\");\n```\u{202e}",
+            "inputSchema": {
+                "type": "object",
+                "properties": {
+                    "when": { "type": "string", "pattern": r#"^"\d+"$"#, "maxLength": 100_000 },
+                    "tags": { "type": "array", "items": { "enum": ["a", 1, null] }, "uniqueItems": true },
+                    "ratio": { "type": ["number", "null"], "minimum": -0.5, "multipleOf": 0.01 },
+                },
+                "required": ["when"],
+            },
+        };
+        /// A tool with documentation of its own.
+        #[formats(assertion)]
+        pub static DOCUMENTED = {
+            "name": "documented",
+            "inputSchema": { "type": "object", "properties": { "at": { "format": "date" } } },
+            "outputSchema": { "oneOf": [{ "type": "integer" }, { "items": { "$ref": "#" } }] },
+        };
+    }
+
+    /// Both tools.
+    pub static TOOLS: toolgate::Catalog = toolgate::catalog![UNDOCUMENTED, DOCUMENTED];
+}

@@ -1,0 +1,11 @@
+//! The builder, the macro and their diagnostics, as a user meets them.
+
+mod cargo;
+mod declared;
+mod diagnostics;
+mod files;
+mod folder;
+mod hostile;
+mod output;
+mod shapes;
+mod warnings;
