@@ -5,8 +5,8 @@
 use proc_macro2::{Literal, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use toolgate_core::pattern::{
-    Alphabet, Backtracker, CharSet, Clause, Dfa, Direction, Engine, Nfa, Op, Pattern, Peek,
-    RangeMap, Run, Scan, Step, UNBOUNDED, Units,
+    Alphabet, Backtracker, ByLength, CharSet, Clause, Dfa, Direction, Engine, Nfa, Op, Pattern,
+    Peek, RangeMap, Run, Scan, Step, UNBOUNDED, Units,
 };
 
 /// An expression of type `pattern::Pattern<'static>`, where `pattern` is the module of that name
@@ -110,10 +110,19 @@ impl Constant for Engine<'_> {
             Self::Run(run) => (quote!(Run), run.constant()),
             Self::Dfa(dfa) => (quote!(Dfa), dfa.constant()),
             Self::All(clauses) => (quote!(All), clauses.constant()),
+            Self::ByLength(engines) => (quote!(ByLength), engines.constant()),
             Self::Nfa(nfa) => (quote!(Nfa), nfa.constant()),
             Self::Backtracker(backtracker) => (quote!(Backtracker), backtracker.constant()),
         };
         quote!(pattern::Engine::#variant(#inner))
+    }
+}
+
+impl Constant for ByLength<'_> {
+    fn constant(&self) -> TokenStream {
+        let (most_bytes, short, long) =
+            (self.most_bytes.constant(), self.short.constant(), self.long.constant());
+        quote!(pattern::ByLength { most_bytes: #most_bytes, short: &#short, long: &#long })
     }
 }
 

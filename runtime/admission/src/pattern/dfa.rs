@@ -8,12 +8,13 @@ use std::hash::Hash;
 
 use bumpalo::Bump;
 use foldhash::{HashMap, HashMapExt};
-use toolgate_core::pattern::{Counts, Dfa, Engine, Step};
+use toolgate_core::pattern::{Counts, Engine, Step};
 
 use super::alphabet::Partition;
 use super::narrow;
 use super::nfa::{Automaton, MATCH};
 use super::set::Set;
+use super::table::{self, Row};
 
 /// The states that reject and accept whatever follows.
 const REJECT: u32 = 0;
@@ -22,8 +23,6 @@ const UNKNOWN: u32 = u32::MAX;
 /// The empty list of duties.
 const FREE: u32 = 0;
 
-/// A table with columns for pairs must still sit lightly in the cache.
-const MOST_CELLS_WITH_PAIRS: usize = 2048;
 /// What making a state costs, in units of one path moved by one step.
 const WORK_PER_STATE: usize = 16;
 
@@ -72,7 +71,7 @@ pub(super) fn build<'a>(
     arena: &'a Bump,
 ) -> Option<Engine<'a>> {
     let sets = automaton.adopt(sets);
-    // No table has fewer states than its longest repeat has turns.
+    // A repeat nearly always needs a state for each turn, so a long one is not worth trying.
     let turns = automaton.steps.iter().map(|step| match *step {
         Step::TakeMany { count: turns, .. } | Step::Turn { most: turns, .. } => turns as usize,
         _ => 0,
@@ -90,30 +89,7 @@ pub(super) fn build<'a>(
     }
     let (start, rows) = builder.explore(start)?;
 
-    let classes = partition.examples.len();
-    let has_pairs = rows.len() * Dfa::row_length(classes, true) <= MOST_CELLS_WITH_PAIRS;
-    let row_length = Dfa::row_length(classes, has_pairs);
-    u16::try_from(rows.len() * row_length).ok()?;
-    let offset = |row: u32| u16::try_from(row as usize * row_length).unwrap_or_default();
-    let mut table = Vec::with_capacity(rows.len() * row_length);
-    for row in &rows {
-        let pairs = row.next.iter().filter(|_| has_pairs).flat_map(|&to| &rows[to as usize].next);
-        table.extend(row.next.iter().chain(pairs).map(|&to| offset(to).to_le_bytes()));
-        table.push(u16::from(row.may_end).to_le_bytes());
-    }
-    Some(Engine::Dfa(Dfa {
-        alphabet: partition.to_alphabet(arena),
-        classes: u8::try_from(classes).ok()?,
-        has_pairs,
-        start: offset(start),
-        table: arena.alloc_slice_copy(table.as_flattened()),
-    }))
-}
-
-struct Row {
-    /// The next row for each class.
-    next: Vec<u32>,
-    may_end: bool,
+    table::lay_out(&rows, start, &partition, arena).map(Engine::Dfa)
 }
 
 /// The class of the character before a position, if there is one.

@@ -5,7 +5,7 @@
 
 use bumpalo::Bump;
 use toolgate_core::pattern::Direction::{Backward, Forward};
-use toolgate_core::pattern::{Clause, Engine, Run, UNBOUNDED};
+use toolgate_core::pattern::{ByLength, Clause, Engine, Run, UNBOUNDED};
 
 use super::alphabet::Partition;
 use super::nfa::{Automaton, Purpose};
@@ -13,20 +13,51 @@ use super::set::Set;
 use super::tree::{ANY, Node, Tree};
 use super::{backtrack, dfa};
 
+/// The repeats to take as endless for short texts: first the very long ones, then more of them.
+const LONG_REPEATS: [u32; 2] = [200, 32];
+
 pub(super) fn choose(mut tree: Tree, source_length: usize, arena: &Bump) -> Engine<'_> {
     if tree.groups == 0 {
         tree.root = tree.root.trimmed(Backward).trimmed(Forward);
-        let work = (20_000 + 100 * source_length).min(1_000_000);
+        let work = (40_000 + 200 * source_length).min(2_000_000);
         let steps = 4096 + 8 * source_length;
-        let fresh = || Chooser { sets: &tree.sets, arena, work, steps };
-        let linear = (fresh().direct(&tree.root))
-            .or_else(|| fresh().by_clauses(&tree.root))
-            .or_else(|| fresh().simulated(&tree.root));
+        let with = |work| Chooser { sets: &tree.sets, arena, work, steps };
+        let linear = match conditions(&tree.root) {
+            // One table for them all is worth a short try. It tends to be tiny or huge.
+            Some(each) => with(work / 4).direct(&tree.root).or_else(|| with(work).all(each)),
+            None => with(work).linear(&tree.root),
+        };
         if let Some(engine) = linear {
             return engine;
         }
     }
     Engine::Backtracker(backtrack::build(&tree, arena))
+}
+
+/// Splits `^(?=a)(?!b)c` into `^a`, not `^b`, and `^c`. The sizes of their tables then add up,
+/// where together they would multiply.
+fn conditions(node: &Node) -> Option<Vec<(bool, Node)>> {
+    const START: Node = Node::edge(Backward);
+    let is_assertion = |part: &&Node| matches!(part, Node::Peek(_) | Node::Look { .. });
+    let leading = node.parts().iter().take_while(is_assertion).count();
+    let (leading, rest) = node.parts().split_at(leading);
+    if !leading.contains(&START) {
+        return None;
+    }
+    let (mut conditions, mut kept) = (Vec::new(), Vec::new());
+    for part in leading {
+        if let Node::Look { body, direction: Forward, negated } = part {
+            let parts = body.parts().iter().skip_while(|&part| *part == START).cloned();
+            conditions.push((*negated, Node::sequence([START].into_iter().chain(parts))));
+        } else {
+            kept.push(part);
+        }
+    }
+    if conditions.is_empty() {
+        return None;
+    }
+    conditions.push((false, Node::sequence(kept.into_iter().chain(rest).cloned())));
+    Some(conditions)
 }
 
 struct Chooser<'t, 'a> {
@@ -39,11 +70,37 @@ struct Chooser<'t, 'a> {
 }
 
 impl<'a> Chooser<'_, 'a> {
+    fn all(&mut self, conditions: Vec<(bool, Node)>) -> Option<Engine<'a>> {
+        let clause = |(negated, node)| Some(Clause { negated, engine: self.linear(&node)? });
+        let clauses: Vec<_> = conditions.into_iter().map(clause).collect::<Option<_>>()?;
+        Some(Engine::All(self.arena.alloc_slice_copy(&clauses)))
+    }
+
+    fn linear(&mut self, node: &Node) -> Option<Engine<'a>> {
+        self.direct(node).or_else(|| {
+            let automaton = Automaton::new(node, Purpose::Simulation, self.steps)?;
+            self.steps -= automaton.steps.len();
+            let long = Engine::Nfa(automaton.into_nfa(self.sets, self.arena));
+            let by_length = |least| {
+                let mut endless = node.clone();
+                let most_bytes = endless.lift_bounds(least)?;
+                let short = self.arena.alloc(self.direct(&endless)?);
+                Some(Engine::ByLength(ByLength { most_bytes, short, long: self.arena.alloc(long) }))
+            };
+            LONG_REPEATS.into_iter().find_map(by_length).or(Some(long))
+        })
+    }
+
     /// An engine that does a fixed amount of work for each character.
     fn direct(&mut self, node: &Node) -> Option<Engine<'a>> {
         self.prefix_or_run(node).or_else(|| {
-            let automaton = Automaton::new(node, Purpose::Table, self.steps.min(self.work))?;
-            dfa::build(automaton, self.sets, &mut self.work, self.arena)
+            // An attempt that fails must leave something for the next.
+            let mut work = self.work / 2;
+            self.work -= work;
+            let table = Automaton::new(node, Purpose::Table, self.steps.min(work))
+                .and_then(|automaton| dfa::build(automaton, self.sets, &mut work, self.arena));
+            self.work += work;
+            table
         })
     }
 
@@ -69,46 +126,5 @@ impl<'a> Chooser<'_, 'a> {
         }
         let partition = Partition::inside_and_outside(&self.sets[set as usize])?;
         Some(Engine::Run(Run { prefix, alphabet: partition.to_alphabet(self.arena), min, max }))
-    }
-
-    /// Matches the lookaheads at the start of the text one by one: the sizes of their tables then
-    /// add up, where together they would multiply.
-    fn by_clauses(&mut self, node: &Node) -> Option<Engine<'a>> {
-        let is_assertion = |part: &&Node| matches!(part, Node::Peek(_) | Node::Look { .. });
-        let leading = node.parts().iter().take_while(is_assertion).count();
-        let (leading, rest) = node.parts().split_at(leading);
-        if !leading.contains(&Node::edge(Backward)) {
-            return None;
-        }
-        let (mut conditions, mut kept) = (Vec::new(), Vec::new());
-        for part in leading {
-            match part {
-                Node::Look { body, direction: Forward, negated } => {
-                    conditions.push((*negated, body.parts()));
-                }
-                other => kept.push(other.clone()),
-            }
-        }
-        if conditions.is_empty() {
-            return None;
-        }
-        kept.extend_from_slice(rest);
-        conditions.push((false, &kept));
-
-        let mut clauses = Vec::with_capacity(conditions.len());
-        for (negated, parts) in conditions {
-            let start = Node::edge(Backward);
-            let parts = parts.iter().skip_while(|&part| *part == start).cloned();
-            let node = Node::sequence([start.clone()].into_iter().chain(parts));
-            let engine = self.direct(&node).or_else(|| self.simulated(&node))?;
-            clauses.push(Clause { negated, engine });
-        }
-        Some(Engine::All(self.arena.alloc_slice_copy(&clauses)))
-    }
-
-    fn simulated(&mut self, node: &Node) -> Option<Engine<'a>> {
-        let automaton = Automaton::new(node, Purpose::Simulation, self.steps)?;
-        self.steps -= automaton.steps.len();
-        Some(Engine::Nfa(automaton.into_nfa(self.sets, self.arena)))
     }
 }

@@ -12,6 +12,7 @@ mod nfa;
 mod set;
 mod source;
 mod syntax;
+mod table;
 mod tree;
 mod unicode;
 

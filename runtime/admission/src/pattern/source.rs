@@ -2,7 +2,8 @@
 //!
 //! The parser recurses without a limit, so the pattern is measured first. It also misreads a few
 //! rare spellings, which are replaced here by plain ones of the same meaning: `[\cA]`, octal
-//! escapes past `\377`, numbered escapes beside a modifiers group, and bounds past 2^53.
+//! escapes past `\377`, numbered escapes beside a modifiers group, `\p{WSpace}`, escapes in
+//! group names, and bounds past 2^53.
 
 use std::borrow::Cow;
 
@@ -23,7 +24,7 @@ pub(super) struct Source<'s> {
     /// How many capturing groups it has.
     groups: u32,
     /// The name and index of each named group.
-    pub(super) names: Vec<(&'s str, u32)>,
+    pub(super) names: Vec<(String, u32)>,
     pub(super) has_references: bool,
 }
 
@@ -58,8 +59,7 @@ impl<'s> Source<'s> {
     fn open_group(&mut self, inside: &'s str) -> Result<(), PatternError> {
         match inside.as_bytes() {
             [b'?', b'<', first, ..] if !b"=!".contains(first) => {
-                let name = inside[2..].split('>').next().unwrap_or_default();
-                self.names.push((name, self.groups));
+                self.names.push((group_name(&inside[2..]).0, self.groups));
                 self.groups += 1;
             }
             [b'?', ..] => {}
@@ -72,7 +72,9 @@ impl<'s> Source<'s> {
     pub(super) fn respelled(&self, units: Units) -> Cow<'s, str> {
         let (mut plain, mut copied) = (String::new(), 0);
         for (at, in_class) in token_starts(self.text) {
-            if let Some((length, replacement)) = self.replacement(at, in_class, units) {
+            if at >= copied
+                && let Some((length, replacement)) = self.replacement(at, in_class, units)
+            {
                 plain.extend([&self.text[copied..at], &replacement]);
                 copied = at + length;
             }
@@ -84,7 +86,17 @@ impl<'s> Source<'s> {
     fn replacement(&self, at: usize, in_class: bool, units: Units) -> Option<(usize, String)> {
         let is_legacy = units == Units::Utf16;
         let hex = |length, byte: u8| Some((length, format!("\\x{byte:02x}")));
+        let plain_name = || {
+            let (name, length) = group_name(&self.text[at + 3..]);
+            (name.len() != length)
+                .then(|| (3 + length, format!("{}{name}", &self.text[at..at + 3])))
+        };
         match self.text.as_bytes()[at..] {
+            [b'(', b'?', b'<', ..] | [b'\\', b'k', b'<', ..]
+                if !in_class && !self.names.is_empty() =>
+            {
+                plain_name()
+            }
             [b'\\', b'c', letter, ..] if letter.is_ascii_alphabetic() => hex(3, letter % 32),
             [b'\\', b'c', other @ (b'0'..=b'9' | b'_'), ..] if in_class && is_legacy => {
                 hex(3, other % 32)
@@ -100,6 +112,11 @@ impl<'s> Source<'s> {
                     (_, 0) => hex(2, digit),
                     (value, digits) => hex(1 + digits, value),
                 }
+            }
+            [b'\\', b'p' | b'P', ..]
+                if !is_legacy && self.text[at + 2..].starts_with("{WSpace}") =>
+            {
+                Some((9, format!("{}{{space", &self.text[at..at + 2])))
             }
             [b'{', ..] if !in_class => clamped_bounds(&self.text[at..]),
             _ => None,
@@ -128,6 +145,33 @@ fn token_starts(text: &str) -> impl Iterator<Item = (usize, bool)> {
         at += 1;
         Some(token)
     })
+}
+
+/// The name that `text` starts with, its `\u` escapes read, and how many bytes that took.
+fn group_name(text: &str) -> (String, usize) {
+    let is_part = |c: char| !c.is_ascii() || c.is_ascii_alphanumeric() || c == '_' || c == '$';
+    let spelled =
+        text.split(|c| !is_part(c) && !matches!(c, '\\' | '{' | '}')).next().unwrap_or_default();
+    let name = unescaped(spelled).filter(|name| name.chars().all(is_part));
+    (name.unwrap_or_else(|| spelled.to_owned()), spelled.len())
+}
+
+fn unescaped(name: &str) -> Option<String> {
+    let mut pieces = name.split(r"\u");
+    let mut units: Vec<u16> = pieces.next()?.encode_utf16().collect();
+    for piece in pieces {
+        let (digits, rest) = match piece.strip_prefix('{') {
+            Some(braced) => braced.split_once('}')?,
+            None => piece.split_at_checked(4)?,
+        };
+        let code = u32::from_str_radix(digits, 16).ok()?;
+        match u16::try_from(code) {
+            Ok(unit) => units.push(unit),
+            Err(_) => units.extend(&*char::from_u32(code)?.encode_utf16(&mut [0; 2])),
+        }
+        units.extend(rest.encode_utf16());
+    }
+    String::from_utf16(&units).ok()
 }
 
 /// The number that `text` starts with, at most [`UNBOUNDED`], and how many digits it has.

@@ -277,7 +277,7 @@ impl<'s> Lowering<'s> {
 
     /// Of the groups that share a name at most one is set, and the others match empty.
     fn named_reference(&mut self, name: &str) -> Lowered<Node> {
-        let named = self.source.names.iter().filter(|&&(other, _)| other == name);
+        let named = self.source.names.iter().filter(|(other, _)| other == name);
         let references = Node::sequence(named.map(|&(_, group)| self.reference(group)));
         self.charge(references.parts().len())?;
         Ok(references)

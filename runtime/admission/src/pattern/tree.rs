@@ -106,6 +106,23 @@ impl Node {
         }
     }
 
+    /// Makes endless every repeat whose upper bound is `least` or more, and returns the lowest such
+    /// bound. A text with no more characters than that cannot tell the difference.
+    pub(super) fn lift_bounds(&mut self, least: u32) -> Option<u32> {
+        match self {
+            Self::Sequence(nodes) | Self::Choice(nodes) => {
+                nodes.iter_mut().filter_map(|node| node.lift_bounds(least)).min()
+            }
+            Self::Look { body, .. } | Self::Capture { body, .. } => body.lift_bounds(least),
+            Self::Repeat(repeat) => {
+                let is_long = (least..UNBOUNDED).contains(&repeat.max);
+                let lifted = is_long.then(|| std::mem::replace(&mut repeat.max, UNBOUNDED));
+                lifted.into_iter().chain(repeat.body.lift_bounds(least)).min()
+            }
+            Self::Take(_) | Self::Peek(_) | Self::Reference { .. } => None,
+        }
+    }
+
     /// Drops the optional turns at the end on `side`, for a search that may stop anywhere there:
     /// a text holds `ab+c*` exactly if it holds `ab`. Captures would notice the difference.
     pub(super) fn trimmed(self, side: Direction) -> Self {

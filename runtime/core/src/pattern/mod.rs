@@ -48,6 +48,8 @@ pub enum Engine<'a> {
     Dfa(Dfa<'a>),
     /// Leading lookaheads and the rest of a pattern, which are too large together for one table.
     All(&'a [Clause<'a>]),
+    /// A table for the texts that are too short to reach the bounds of large repeats.
+    ByLength(ByLength<'a>),
     /// Follows every path at once, for patterns whose table would be too large.
     Nfa(Nfa<'a>),
     /// Tries one path after another, within [`STEP_BUDGET`].
@@ -61,6 +63,17 @@ pub struct Clause<'a> {
     pub negated: bool,
     /// An engine that takes linear time.
     pub engine: Engine<'a>,
+}
+
+/// Two engines that take linear time, of which the length of the text chooses one.
+#[derive(Clone, Copy, Debug)]
+pub struct ByLength<'a> {
+    /// The length of the longest text that is short.
+    pub most_bytes: u32,
+    /// The engine for short texts.
+    pub short: &'a Engine<'a>,
+    /// The engine for the others.
+    pub long: &'a Engine<'a>,
 }
 
 /// A match took more than [`STEP_BUDGET`] steps, so its result is unknown.
@@ -98,9 +111,17 @@ impl Engine<'_> {
             Self::Run(run) => Ok(run.is_match(text)),
             Self::Dfa(dfa) => Ok(dfa.is_match(text)),
             Self::All(clauses) => all_hold(clauses, text),
+            Self::ByLength(engines) => engines.is_match(text),
             Self::Nfa(nfa) => Ok(nfa.is_match(text)),
             Self::Backtracker(backtracker) => backtracker.is_match(text),
         }
+    }
+}
+
+impl ByLength<'_> {
+    fn is_match(&self, text: Text<'_>) -> Result<bool, OutOfSteps> {
+        let is_short = text.as_str().len() <= self.most_bytes as usize;
+        if is_short { self.short } else { self.long }.is_match(text)
     }
 }
 

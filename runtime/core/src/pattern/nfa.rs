@@ -68,8 +68,8 @@ impl Counts {
     #[inline]
     #[must_use]
     pub fn covers(self, other: Self) -> bool {
-        let (Self([a, b, c]), Self([x, y, z])) = (self, other);
-        a <= x && b <= y && c <= z
+        let (Self([outer, middle, inner]), Self(other)) = (self, other);
+        outer <= other[0] && middle <= other[1] && inner <= other[2]
     }
 
     /// The counts in the next turn, unless `most` are used up.
