@@ -20,6 +20,8 @@ pub mod pattern;
 mod rewrite;
 mod simplify;
 
+use std::fmt;
+
 use bumpalo::Bump;
 use serde_json::Value;
 use toolgate_core::format::{self, Format, Formats};
@@ -101,8 +103,9 @@ impl<'s> Subschemas<'s> {
         self.0.dialect
     }
 
-    /// Each subschema with its JSON Pointer, parents first.
-    pub fn iter(&self) -> impl Iterator<Item = (String, &'s Value)> {
-        self.0.own_positions().map(|id| (self.0.pointer(id, &[]), self.0[id].value))
+    /// Each subschema with its JSON Pointer, parents first. A pointer costs nothing until it is shown.
+    pub fn iter(&self) -> impl Iterator<Item = (impl fmt::Display, &'s Value)> {
+        let pointer = move |id| fmt::from_fn(move |f| f.write_str(&self.0.pointer(id, &[])));
+        self.0.own_positions().map(move |id| (pointer(id), self.0[id].value))
     }
 }

@@ -16,7 +16,7 @@ pub(super) fn check_all(root: &Value, report: Report<'_>) {
     let Ok(all) = subschemas(root) else { return };
     let dialect = all.dialect();
     let positions: Vec<_> = all.iter().collect();
-    let has_resources = positions.iter().any(|(at, it)| !at.is_empty() && it.get("$id").is_some());
+    let has_resources = positions.iter().skip(1).any(|(_, it)| it.get("$id").is_some());
     let document = (!has_resources).then_some(root);
     for (pointer, schema) in &positions {
         let Value::Object(members) = schema else { continue };

@@ -146,6 +146,10 @@ impl Scanner<'_> {
                 let tag = Literal::read(self.text, at).ok()?;
                 tagged.cases.get_bytes(tag.bytes(self.text, &mut Buffer::new())).copied()
             }
+            Some((b'{', at)) => {
+                self.refuse_unread(at);
+                None
+            }
             Some(_) => None,
         }
     }

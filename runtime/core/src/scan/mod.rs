@@ -84,10 +84,17 @@ impl<'a> Scanner<'a> {
 
     fn other_value(&mut self, node: &Node<'_>, byte: u8, at: usize, depth: u32) -> Step {
         let (end, view) = match byte {
-            b'{' | b'[' if !node.logic.is_empty() || node.values.is_some() => {
-                return self.composite(node, byte, at, depth);
+            b'{' | b'[' => {
+                let step = if node.logic.is_empty() && node.values.is_none() {
+                    self.container(node, byte, at, depth)
+                } else {
+                    self.composite(node, byte, at, depth)
+                };
+                if step == Err(at) {
+                    self.refuse_unread(at);
+                }
+                return step;
             }
-            b'{' | b'[' => return self.container(node, byte, at, depth),
             b't' => (syntax::word(self.text, at, *b"true")?, View::Bool(true)),
             b'f' => (syntax::word(self.text, at, *b"false")?, View::Bool(false)),
             b'n' => (syntax::word(self.text, at, *b"null")?, View::Null),
@@ -212,6 +219,17 @@ impl<'a> Scanner<'a> {
         self.gave_up |= context.limit().is_some() || is_reserved(name.as_bytes());
         let end = last.unwrap_or(Err(at))?;
         if is_valid { Ok((member.required_bit, end)) } else { Err(end) }
+    }
+
+    /// A value is refused unread. If it only looks like an object, that may be wrong.
+    #[cold]
+    fn refuse_unread(&mut self, at: usize) {
+        let text = self.text;
+        if let (b'{', (b'"', quote)) = (text[at], token(text, at + 1))
+            && let Ok(name) = Literal::read(text, quote)
+        {
+            self.gave_up |= is_reserved(name.bytes(text, &mut Buffer::new()));
+        }
     }
 
     /// Asks the interpreter about a value.
