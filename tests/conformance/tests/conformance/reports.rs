@@ -1,11 +1,12 @@
 //! Reports on invalid calls say something specific, and give away no value.
 
-use serde_json::Value;
-use toolgate::Violations;
+use serde_json::{Value, json};
+use toolgate::{Validator, Violations};
 use toolgate_conformance::{CATALOGS, validators};
 use toolgate_corpus::harness::Tally;
 use toolgate_corpus::{Source, descendants, replaced};
 
+const LAST_RESORT: &str = "matches none of";
 const SECRET_TEXT: &str = "hunter2";
 const SECRET_NUMBER: &str = "7391537";
 
@@ -73,13 +74,47 @@ fn assert_the_last_resort_is_rare(source: Source) {
         for call in group.labelled(false) {
             let report = group.generated(CATALOGS).validate(call).unwrap_err();
             invalid += 1;
-            if report.iter().any(|violation| violation.message().contains("matches none of")) {
+            if report.iter().any(|violation| violation.message().contains(LAST_RESORT)) {
                 vague.push(format!("{}: {report}", group.description));
             }
         }
     }
     println!("{} of {invalid} invalid calls get the last resort", vague.len());
     assert!(vague.len() * 50 < invalid, "{}", vague.join("\n"));
+}
+
+/// Avoiding the last resort is no use if the wrong branch is explained instead. So this spoils one
+/// value of a valid call at a time, and expects the report to name that place and no other.
+fn assert_reports_locate_the_mistake(source: Source) {
+    let (mut spoiled, mut astray) = (0, Vec::new());
+    for group in source.groups() {
+        let validator = group.generated(CATALOGS);
+        for call in group.labelled(true).take(2) {
+            for (pointer, value) in descendants(call) {
+                let mistake = if value.is_boolean() { json!("true") } else { json!(true) };
+                let Err(report) = validator.validate(&replaced(call, &pointer, mistake)) else {
+                    continue;
+                };
+                spoiled += 1;
+                if report.iter().any(|violation| violation.path() != pointer) {
+                    astray.push(format!("{}, spoiled at {pointer}: {report}", group.description));
+                }
+            }
+        }
+    }
+    println!("{} of {spoiled} reports name another place\n{}", astray.len(), astray.join("\n"));
+    assert!(astray.len() * 50 < spoiled);
+}
+
+#[test]
+fn the_last_resort_is_recognised() {
+    let validator = Validator::compile(&json!({"anyOf": [false, false]})).unwrap();
+    assert!(validator.validate(&json!(1)).unwrap_err().to_string().contains(LAST_RESORT));
+}
+
+#[test]
+fn sample_reports_locate_the_mistake() {
+    assert_reports_locate_the_mistake(Source::SampleTools);
 }
 
 #[test]
@@ -95,6 +130,10 @@ fn sample_calls_rarely_get_the_last_resort() {
 with_outside_data! {
     fn no_value_of_a_real_call_is_reported() {
         assert_no_value_is_reported(&[Source::RealTools]);
+    }
+
+    fn real_reports_locate_the_mistake() {
+        assert_reports_locate_the_mistake(Source::RealTools);
     }
 
     fn real_calls_rarely_get_the_last_resort() {

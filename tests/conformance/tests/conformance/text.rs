@@ -17,6 +17,11 @@ fn damaged_random_instances() {
 
 with_outside_data! {
     fn damaged_real_calls() {
-        check_damaged_text(Source::RealTools.groups(), validators).assert_clean();
+        let mut groups = Source::RealTools.groups();
+        // The calls to one tool are much alike, and the valid ones come first.
+        for group in &mut groups {
+            group.cases.truncate(2);
+        }
+        check_damaged_text(groups, validators).assert_clean();
     }
 }

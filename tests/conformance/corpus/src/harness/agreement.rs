@@ -2,6 +2,8 @@
 
 #![expect(clippy::missing_errors_doc, reason = "every error is a `Fault`")]
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use serde_json::Value;
 use toolgate::{Validator, Violations};
 
@@ -55,7 +57,11 @@ fn unanimous(
 ) -> Result<Report, Fault> {
     let named_report = |validator: &Validator| {
         let engine = if validator.is_generated() { "generated" } else { "fallback" };
-        report(validator).map_err(|fault| format!("{engine}: {fault}"))
+        // Caught so that the failure can show its input.
+        let outcome = catch_unwind(AssertUnwindSafe(|| report(validator)));
+        outcome
+            .unwrap_or_else(|_| Err("panics".into()))
+            .map_err(|fault| format!("{engine}: {fault}"))
     };
     let first = named_report(&validators[0])?;
     for other in &validators[1..] {

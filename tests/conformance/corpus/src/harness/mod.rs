@@ -121,7 +121,7 @@ pub fn check_verdicts(
         if let Some(refusal) = &group.refusal {
             match Validator::compile_with(&group.schema, group.formats()) {
                 Err(error) if refusal.is(error.code().as_str(), error.pointer()) => {
-                    tally.refused += 1
+                    tally.refused += 1;
                 }
                 other => tally.fail(&group, &format!("expected {refusal:?}, got {other:?}")),
             }
