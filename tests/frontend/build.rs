@@ -14,6 +14,12 @@ const FIXTURES: [&str; 2] = [
 ];
 
 fn main() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-env-changed=TOOLGATE_DATA");
+    println!("cargo::rustc-check-cfg=cfg(outside_data)");
+    if toolgate_corpus::data_directory().is_some() {
+        println!("cargo::rustc-cfg=outside_data");
+    }
+
     let mut groups = Vec::new();
     for fixture in FIXTURES {
         groups.extend(serde_json::from_str::<Vec<Value>>(fixture)?);

@@ -1,6 +1,6 @@
 //! `toolgate validate`.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -48,7 +48,7 @@ pub fn run(args: &Args, report: &mut Report) -> Result<(), Stop> {
     for path in files {
         match run.file(path, args.lines) {
             Err(Stop::Failed(message)) => {
-                run.progress.bar.suspend(|| run.report.failure(&message))?
+                run.progress.bar.suspend(|| run.report.failure(&message))?;
             }
             outcome => outcome?,
         }
@@ -94,8 +94,8 @@ fn choose<'a>(admitted: &'a [Admitted], wanted: Option<&str>) -> Result<&'a Admi
         (None, [only]) => Ok(only),
         (None, _) => Err(format!("holds {listed}; choose one with --tool")),
         (Some(wanted), _) => {
-            let named = admitted.iter().filter(|entry| entry.name == wanted);
-            named.max_by_key(|entry| entry.is_tool).ok_or_else(|| {
+            let matching = admitted.iter().filter(|entry| entry.name == wanted);
+            matching.max_by_key(|entry| entry.is_tool).ok_or_else(|| {
                 let hint = closest(wanted, names()).map_or_else(
                     || format!("it holds {listed}"),
                     |meant| format!("did you mean {}?", Printable::quoted(meant)),
@@ -223,7 +223,7 @@ struct Progress {
 
 impl Progress {
     fn new(files: &[PathBuf]) -> Self {
-        let size = |path: &PathBuf| Some(path.metadata().ok().filter(|it| it.is_file())?.len());
+        let size = |path: &PathBuf| Some(path.metadata().ok().filter(Metadata::is_file)?.len());
         let total: Option<u64> = files.iter().map(size).sum();
         let template = match total {
             Some(_) => "{wide_bar} {bytes} of {total_bytes}, {eta} left",

@@ -82,7 +82,7 @@ fn expand(
             errors.extend(refusals.iter().map(|Refusal { item, is_output, error }| {
                 let (entry, inline) = &origins[*item];
                 inline.error(entry.refused(*is_output, error))
-            }))
+            }));
         }
     }
     Err(errors)

@@ -53,5 +53,5 @@ pub(super) fn is_foreign(key: &str, dialect: Dialect) -> bool {
 }
 
 pub(super) fn is_vendor(key: &str) -> bool {
-    key.starts_with("x-") || LOOKALIKES.contains(&key)
+    key.starts_with("x-") || key.starts_with(['_', '@']) || LOOKALIKES.contains(&key)
 }

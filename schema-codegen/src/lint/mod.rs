@@ -3,6 +3,7 @@
 //! A warning must be true, so each check stays silent where it cannot be sure.
 
 pub(crate) mod keywords;
+mod nulls;
 mod subschema;
 
 use serde_json::Value;
@@ -21,10 +22,9 @@ pub(crate) fn entry(entry: &Entry<'_>, schema: &Value, output: Option<&Value>) -
         findings.extend(accepts_everything(schema).map(|it| entry.at_pointer(false, "", it)));
     }
     for (is_output, schema) in [(false, Some(schema)), (true, output)] {
-        let Some(schema) = schema else { continue };
-        subschema::check_all(schema, &mut |pointer, finding| {
-            findings.push(entry.at_pointer(is_output, pointer, finding));
-        });
+        for (pointer, finding) in schema.into_iter().flat_map(subschema::check_all) {
+            findings.push(entry.at_pointer(is_output, &pointer, finding));
+        }
     }
     findings
 }

@@ -10,6 +10,14 @@ use toolgate_core::printable::Printable;
 use super::json::{TrailingCommas, too_deep};
 use crate::diagnostic::{Finding, Rule};
 
+/// What the parser knows only as an unexpected token: how it starts, a message and a help.
+const STRAYS: [(&[&str], &str, &str); 4] = [
+    (&["“", "”", "„", "‘", "’"], "curly quotes are not allowed", "write straight double quotes"),
+    (&["<<<<<<<"], "the text holds a merge conflict", "resolve the conflict"),
+    (&["```"], "the text holds a Markdown code fence", "remove the lines with the backticks"),
+    (&["NaN", "Infinity"], "NaN and Infinity are not allowed", "write a finite number"),
+];
+
 pub(super) fn parse(text: &str, commas: TrailingCommas) -> Result<ast::Value<'_>, Finding> {
     let options = ParseOptions {
         allow_trailing_commas: commas == TrailingCommas::Allowed,
@@ -33,20 +41,20 @@ pub(super) fn parse(text: &str, commas: TrailingCommas) -> Result<ast::Value<'_>
 fn explain(text: &str, error: &ParseError) -> Finding {
     let range = error.range().start..error.range().end;
     let rest = text.get(range.start..).unwrap_or_default();
+    if *error.kind() == ParseErrorKind::NestingDepthExceeded {
+        return too_deep().at(range);
+    }
+    if rest.bytes().take(3).any(|byte| byte == 0) {
+        let message = "the text holds NUL bytes, as UTF-16 without a byte-order mark does";
+        return Finding::new(Rule::InvalidEncoding, message, "save it as UTF-8").at(range);
+    }
     let finding = |message: &str, help| Finding::new(Rule::InvalidJson, message, help);
+    for (starts, message, help) in STRAYS {
+        if starts.iter().any(|start| rest.starts_with(start)) {
+            return finding(message, help).at(range);
+        }
+    }
     let help = match error.kind() {
-        ParseErrorKind::NestingDepthExceeded => return too_deep().at(range),
-        _ if rest.bytes().take(3).any(|byte| byte == 0) => {
-            let message = "the text holds NUL bytes, as UTF-16 without a byte-order mark does";
-            return Finding::new(Rule::InvalidEncoding, message, "save it as UTF-8").at(range);
-        }
-        _ if rest.starts_with(['“', '”', '„', '‘', '’']) => {
-            return finding("curly quotes are not allowed", "write straight double quotes")
-                .at(range);
-        }
-        _ if rest.starts_with("<<<<<<<") => {
-            return finding("the text holds a merge conflict", "resolve the conflict").at(range);
-        }
         ParseErrorKind::CommentsNotAllowed => {
             "remove the comment; a schema can hold one in \"$comment\""
         }

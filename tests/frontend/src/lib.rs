@@ -22,9 +22,10 @@ mod unused {
     toolgate::include_catalog!("asserting");
 }
 
-/// Tools from the macro.
+/// Tools from the macro, which must not rely on the prelude.
+#[no_implicit_prelude]
 pub mod declared {
-    toolgate::validated_tool! {
+    ::toolgate::validated_tool! {
         pub static UNDOCUMENTED = {
             "name": "*/ \"; compile_error!(\"escaped\"); //",
             "description": "```\ncompile_error!(\"doc test\");\n```\u{202e}",
@@ -48,5 +49,5 @@ pub mod declared {
     }
 
     /// Both tools.
-    pub static TOOLS: toolgate::Catalog = toolgate::catalog![UNDOCUMENTED, DOCUMENTED];
+    pub static TOOLS: ::toolgate::Catalog = ::toolgate::catalog![UNDOCUMENTED, DOCUMENTED];
 }

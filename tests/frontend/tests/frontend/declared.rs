@@ -69,8 +69,6 @@ fn conditional_statics_may_share_a_name() {
     toolgate::validated_tool! {
         #[cfg(not(test))]
         static MODE = { "name": "real", "inputSchema": {} };
-    }
-    toolgate::validated_tool! {
         #[cfg(test)]
         static MODE = { "name": "test", "inputSchema": {} };
     }

@@ -71,13 +71,16 @@ fn a_fault_in_a_huge_line_gets_a_short_safe_excerpt_and_its_true_column() {
 
 #[test]
 fn thousands_of_faults_on_one_line_are_each_located() {
-    let properties: Vec<_> = (0..5000).map(|n| format!(r#""é{n}":{{"maxlength":1}}"#)).collect();
-    let text = format!(r#"{{"properties":{{{}}}}}"#, properties.join(","));
+    let tool = |n| {
+        format!(r#"{{"name":"t{n}","inputSchema":{{"type":"object","title":"é","maxlength":1}}}}"#)
+    };
+    let tools: Vec<_> = (0..3000).map(tool).collect();
+    let text = format!("[{}]", tools.join(","));
     let characters: Vec<_> = text.chars().collect();
     let warnings = Folder::of(&text).inspect().diagnostics;
-    assert_eq!(warnings.len(), properties.len());
+    assert_eq!(warnings.len(), tools.len());
     for (n, warning) in warnings.iter().enumerate() {
-        assert_eq!(warning.pointer(), format!("/properties/é{n}/maxlength"));
+        assert_eq!(warning.name().unwrap(), format!("t{n}"));
         let at = warning.position().unwrap().column - 1;
         assert_eq!(String::from_iter(&characters[at..at + 11]), "\"maxlength\"");
     }

@@ -29,7 +29,9 @@ fn files_saved_on_windows_give_the_same_code() {
 
 #[test]
 fn what_is_not_json_is_named_with_its_place() {
-    let cases: [(&[u8], &str, &str, usize, usize); 13] = [
+    let cases: [(&[u8], &str, &str, usize, usize); 15] = [
+        (b"```json\n{}\n```", "invalid-json", "Markdown", 1, 1),
+        (b"{\"maximum\": Infinity}", "invalid-json", "Infinity", 1, 13),
         (b"{\r\n  // why\r\n}", "invalid-json", "comments", 2, 3),
         (b"{\"a\": 1 /* why */}", "invalid-json", "comments", 1, 9),
         (b"{\n\"a\": [1,\n]}", "invalid-json", "trailing commas", 2, 8),

@@ -1,6 +1,7 @@
 //! Each warning appears where it is true, and not in the cases that only resemble it.
 
 use serde_json::{Value, json};
+use toolgate_codegen::Builder;
 
 use crate::folder::{Folder, codes};
 
@@ -22,7 +23,16 @@ fn near_misses_of_keywords() {
         let pointer = format!("/items/{key}");
         assert_warns(&json!({ "items": { key: 1 } }), &[("misspelled-keyword", &pointer)]);
     }
-    for key in ["x-type", "example", "id", "discriminator", "note", "markdownDescription"] {
+    for key in [
+        "x-type",
+        "_type",
+        "@comment",
+        "example",
+        "id",
+        "discriminator",
+        "note",
+        "markdownDescription",
+    ] {
         assert_warns(&json!({ "items": { key: 1 } }), &[]);
     }
     assert_warns(
@@ -64,6 +74,8 @@ fn nullable_only_where_null_is_refused() {
         assert_warns(&with_nullable(schema), &[]);
     }
     assert_warns(&json!({ "type": "string", "nullable": false }), &[]);
+    let elsewhere = json!({ "$id": "urn:a", "$ref": "#/$defs/text", "$defs": { "text": {} } });
+    assert_warns(&with_nullable(elsewhere), &[]);
 }
 
 #[test]
@@ -95,6 +107,20 @@ fn what_mcp_asks_of_a_tool() {
     }
     assert_warns(&tool("t", json!({})), &[("non-object-input", "")]);
     assert_warns(&tool("t", json!({ "type": "array" })), &[("non-object-input", "/type")]);
+}
+
+#[test]
+fn one_schema_gets_at_most_a_hundred() {
+    let schema = json!({ "allOf": vec![json!({ "maxlength": 1 }); 101] });
+    assert_eq!(Folder::of(schema.to_string()).inspect().diagnostics.len(), 100);
+}
+
+#[test]
+#[cfg_attr(not(outside_data), ignore = "needs ../shared/data or TOOLGATE_DATA")]
+fn the_real_catalogs_get_none() {
+    let found =
+        Builder::new().dir(toolgate_corpus::data_directory().unwrap().join("tools")).inspect();
+    assert_eq!((found.admitted.len(), codes(&found.diagnostics)), (387, vec![]));
 }
 
 #[test]
