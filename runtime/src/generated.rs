@@ -47,6 +47,7 @@ impl Generated {
 }
 
 /// Refuses every instance.
+#[must_use]
 pub fn refuse<T: ?Sized>(_: &T) -> bool {
     false
 }

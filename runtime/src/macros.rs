@@ -53,16 +53,16 @@ macro_rules! validated_tool {
 #[macro_export]
 macro_rules! catalog {
     ($($tool:expr),* $(,)?) => {
-        $crate::__catalog!(&[$(&$tool),*], &[])
+        $crate::__catalog!([$($tool),*], [])
     };
 }
 
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __catalog {
-    ($tools:expr, $schemas:expr $(,)?) => {{
-        const __TOOLS: &[&$crate::Tool] = $tools;
-        const __SCHEMAS: &[&$crate::Validator] = $schemas;
+    ([$($tool:expr),*], [$($schema:expr),*]) => {{
+        const __TOOLS: &[&$crate::Tool] = &[$(&$tool),*];
+        const __SCHEMAS: &[&$crate::Validator] = &[$(&$schema),*];
         static __INDEX: [$crate::__private::Slot;
             $crate::__private::slots_for(__TOOLS.len(), __SCHEMAS.len())] =
             $crate::__private::index(__TOOLS, __SCHEMAS);

@@ -10,7 +10,7 @@ use toolgate_core::printable::Printable;
 
 use crate::catalog::{self, Inspection};
 use crate::diagnostic::{Diagnostic, Error, Finding, Rule};
-use crate::emit::{self, Item, Kind, Options, Refusal};
+use crate::emit::{self, Item, Options, Refusal};
 use crate::read::walk::Input;
 
 const HEADER: &str =
@@ -208,14 +208,10 @@ fn invalid_setting(message: String, help: &str) -> Diagnostic {
 
 fn refusals(items: &[Item]) -> Vec<Refusal> {
     let mut refusals = Vec::new();
-    for (item, Item { kind, formats, .. }) in items.iter().enumerate() {
-        let schemas = match kind {
-            Kind::Tool { input, output } => [(false, Some(input)), (true, output.as_ref())],
-            Kind::Schema(schema) => [(false, Some(schema)), (true, None)],
-        };
-        refusals.extend(schemas.into_iter().filter_map(|(is_output, schema)| {
-            let error = toolgate_admission::check(&schema?.value, *formats).err()?;
-            Some(Refusal { item, is_output, error })
+    for (index, item) in items.iter().enumerate() {
+        refusals.extend(item.schemas().filter_map(|(role, schema)| {
+            let error = toolgate_admission::check(&schema.value, item.formats).err()?;
+            Some(Refusal { item: index, is_output: role == "output", error })
         }));
     }
     refusals

@@ -68,7 +68,9 @@ impl Size {
             View::String(text) => self.bytes += text.len() + r#""""#.len(),
             View::Array(items) => {
                 self.bytes += items.len() + 1;
-                items.iter().for_each(|item| self.add(item.into(), depth + 1));
+                for item in items {
+                    self.add(item.into(), depth + 1);
+                }
             }
             View::Object(members) => {
                 self.bytes += 1;

@@ -115,7 +115,7 @@ impl<'a> Packer<'a> {
     fn logic_weight(&self, logic: &Logic<'_>) -> u32 {
         let (mut sum, mut most) = (0, 0);
         logic.for_each_node(|node| {
-            (sum, most) = (sum + self.weight(node), most.max(self.weight(node)))
+            (sum, most) = (sum + self.weight(node), most.max(self.weight(node)));
         });
         if matches!(logic, Logic::Tagged(_)) { most } else { sum }
     }

@@ -41,7 +41,11 @@ impl Num {
 
     /// The exact value, if it is an integer that fits.
     #[must_use]
-    #[expect(clippy::cast_possible_truncation, reason = "whole and in range")]
+    #[expect(
+        clippy::cast_possible_truncation,
+        clippy::cast_precision_loss,
+        reason = "both are exact"
+    )]
     pub fn as_integer(self) -> Option<i128> {
         const LIMIT: f64 = (1u128 << 127) as f64;
         match self {

@@ -67,6 +67,7 @@ fn each_fault_of_a_call_gets_a_plain_sentence() {
 }
 
 #[test]
+#[expect(clippy::too_many_lines, reason = "one table")]
 fn every_keyword_names_itself_and_its_place() {
     let draft7 = "http://json-schema.org/draft-07/schema#";
     for (schema, instance, keyword, schema_path, line) in [

@@ -75,6 +75,21 @@ impl Condition {
     }
 }
 
+/// Leaves the function unless `condition` holds.
+pub(super) fn ensure(condition: Condition) -> Option<TokenStream> {
+    match condition {
+        Condition::Constant(true) => None,
+        Condition::Block(block) => Some(quote! {
+            let is_valid = #block;
+            if !is_valid { return false; }
+        }),
+        _ => {
+            let fails = condition.not();
+            Some(quote!(if #fails { return false; }))
+        }
+    }
+}
+
 /// Joins `parts`. Long lists are bracketed into a tree, since compilers recurse along a chain.
 fn chain(parts: &[Condition], operator: &TokenStream, tokens: &mut TokenStream) {
     const LONGEST: usize = 32;
@@ -84,7 +99,7 @@ fn chain(parts: &[Condition], operator: &TokenStream, tokens: &mut TokenStream) 
         }
         match group {
             [part @ (Condition::Any(_) | Condition::Block(_) | Condition::Statements(_))] => {
-                tokens.extend(quote!((#part)))
+                tokens.extend(quote!((#part)));
             }
             [part] => part.to_tokens(tokens),
             _ => {
@@ -101,7 +116,7 @@ impl ToTokens for Condition {
         match self {
             Self::Constant(constant) => constant.to_tokens(tokens),
             Self::Atom(expression) | Self::Comparison(expression) | Self::Block(expression) => {
-                expression.to_tokens(tokens)
+                expression.to_tokens(tokens);
             }
             Self::Statements(statements) => tokens.extend(quote!({ #statements })),
             Self::Not(inner) if matches!(**inner, Self::Atom(_)) => tokens.extend(quote!(!#inner)),

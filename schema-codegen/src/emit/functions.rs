@@ -189,15 +189,16 @@ impl<'a, 't> Functions<'a, 't> {
         if subject != Subject::Value || types == Types::ALL || types == Types::NONE {
             return Condition::Constant(types.intersects(subject.kind()));
         }
-        let typed = Subject::TYPED.into_iter().find(|typed| typed.kind().contains(types));
-        let Some((typed, job)) =
-            typed.and_then(|typed| Some((typed, self.job(id, typed, with_logic)?)))
+        let unwrapped =
+            Subject::TYPED.into_iter().find(|unwrapped| unwrapped.kind().contains(types));
+        let Some((unwrapped, job)) =
+            unwrapped.and_then(|unwrapped| Some((unwrapped, self.job(id, unwrapped, with_logic)?)))
         else {
             return has_type(types);
         };
         // A name of its own keeps this from shadowing a subject.
         let inner = quote!(inner);
-        let (pattern, check) = (pattern(typed.kind(), &inner), self.call(job, &inner, depth));
+        let (pattern, check) = (pattern(unwrapped.kind(), &inner), self.call(job, &inner, depth));
         Condition::Atom(quote!(matches!(value, #pattern if #check)))
     }
 
@@ -210,7 +211,7 @@ impl<'a, 't> Functions<'a, 't> {
         let is_plain = Node { logic: &[], ..node }.unconstrained().contains(kinds)
             && kinds.and(Types::NUMBER) != Types::INTEGER;
         let is_one_type = subject == Subject::Value
-            && Subject::TYPED.iter().any(|typed| typed.kind().contains(kinds));
+            && Subject::TYPED.iter().any(|unwrapped| unwrapped.kind().contains(kinds));
         let is_listed = node.values.is_some_and(|values| values.scope.intersects(kinds));
         match subject {
             _ if is_one_type || is_plain && !has_logic => None,

@@ -11,9 +11,11 @@
 
 mod arms;
 mod condition;
+mod containers;
 mod functions;
 mod keywords;
 mod literal;
+mod logic;
 mod pattern;
 mod tables;
 
@@ -74,7 +76,7 @@ pub(crate) struct Options {
 
 impl Item {
     /// Its schemas, each with the word that names its role.
-    fn schemas(&self) -> impl Iterator<Item = (&'static str, &Schema)> {
+    pub fn schemas(&self) -> impl Iterator<Item = (&'static str, &Schema)> {
         let (first, output) = match &self.kind {
             Kind::Tool { input, output } => (("input", input), output.as_ref()),
             Kind::Schema(schema) => (("schema", schema), None),
@@ -106,7 +108,7 @@ pub(crate) fn items(items: &[Item], options: &Options) -> Result<TokenStream, Ve
             match compiler.add(&schema.value, item.formats) {
                 Ok(root) => roots.push(root),
                 Err(error) => {
-                    refusals.push(Refusal { item: index, is_output: role == "output", error })
+                    refusals.push(Refusal { item: index, is_output: role == "output", error });
                 }
             }
         }
@@ -258,7 +260,7 @@ fn catalog(items: &[Item], path: &TokenStream) -> TokenStream {
         (tools.iter().map(|item| &item.ident), schemas.iter().map(|item| &item.ident));
     quote! {
         #[doc = " Every tool and schema of this catalog."]
-        pub static CATALOG: #path::Catalog = #path::__catalog!(&[#(&#tools),*], &[#(&#schemas),*]);
+        pub static CATALOG: #path::Catalog = #path::__catalog!([#(#tools),*], [#(#schemas),*]);
 
         #[doc = " A program may use any part of a catalog without being warned of the rest."]
         const _: &#path::Catalog = &CATALOG;

@@ -99,7 +99,7 @@ fn localise(members: &mut Map<String, Value>) {
         match value {
             Value::Object(members) => localise(members),
             Value::Array(items) => {
-                items.iter_mut().filter_map(Value::as_object_mut).for_each(localise)
+                items.iter_mut().filter_map(Value::as_object_mut).for_each(localise);
             }
             _ => {}
         }
@@ -113,9 +113,9 @@ fn compile(mut meta_schema: Value) -> (Schemas, SchemaIndex) {
     let mut compiler = boon::Compiler::new();
     compiler.use_loader(Box::new(boon::SchemeUrlLoader::new()));
     let mut schemas = Schemas::new();
-    let index =
-        compiler.add_resource(URI, meta_schema).and_then(|()| compiler.compile(URI, &mut schemas));
-    (schemas, index.expect("the bundled meta-schemas are valid"))
+    compiler.add_resource(URI, meta_schema).expect("the URI is valid");
+    let index = compiler.compile(URI, &mut schemas).expect("the bundled meta-schemas are valid");
+    (schemas, index)
 }
 
 fn leaves<'e, 's, 'v>(

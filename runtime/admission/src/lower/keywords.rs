@@ -1,7 +1,6 @@
 //! What each keyword means. The meta-schema has vouched for the shape of every value here.
 
-use serde_json::{Map, Value};
-use toolgate_core::number::Num;
+use serde_json::Value;
 use toolgate_core::pattern::Pattern;
 use toolgate_core::printable::Printable;
 use toolgate_core::program::{
@@ -10,86 +9,12 @@ use toolgate_core::program::{
 };
 use toolgate_core::refusal::{BuildError, Code};
 
+use super::schema::{Groups, Schema, types};
 use super::{Leftovers, Lowering, Origin};
 use crate::dialect::Dialect;
-use crate::document::{PositionId, Step, Target, sorted};
+use crate::document::{PositionId, Step, Target};
 use crate::pattern::{self, PatternError};
 use crate::rewrite::object_with;
-
-/// A subschema that is being lowered.
-#[derive(Clone, Copy)]
-struct Schema<'s> {
-    keywords: &'s Map<String, Value>,
-    dialect: Dialect,
-    origin: Origin,
-}
-
-impl<'s> Schema<'s> {
-    fn get(&self, keyword: &str) -> Option<&'s Value> {
-        self.keywords.get(keyword)
-    }
-
-    /// A keyword that draft-07 does not have.
-    fn get_2020(&self, keyword: &str) -> Option<&'s Value> {
-        self.get(keyword).filter(|_| self.dialect == Dialect::Draft2020)
-    }
-
-    fn members(&self, keyword: &str) -> impl Iterator<Item = (&'s str, &'s Value)> + use<'s> {
-        self.get(keyword).and_then(Value::as_object).into_iter().flat_map(sorted)
-    }
-
-    fn number(&self, keyword: &str) -> Option<Num> {
-        self.get(keyword).and_then(Value::as_number).map(Num::of)
-    }
-
-    /// A count too large to hold is as good as the largest.
-    fn count(&self, keyword: &str) -> Option<u64> {
-        self.number(keyword).map(|count| {
-            count.as_integer().and_then(|count| count.try_into().ok()).unwrap_or(u64::MAX)
-        })
-    }
-}
-
-/// Which groups of keywords a subschema has. Most have one at most, and looking up every keyword
-/// in turn would be most of the work of compiling them.
-#[derive(Default)]
-#[expect(clippy::struct_excessive_bools, reason = "they are independent")]
-struct Groups {
-    values: bool,
-    scalar: bool,
-    array: bool,
-    object: bool,
-    logic: bool,
-}
-
-impl Groups {
-    fn of(keywords: &Map<String, Value>) -> Self {
-        let mut groups = Self::default();
-        for keyword in keywords.keys() {
-            *match keyword.as_str() {
-                "const" | "enum" => &mut groups.values,
-                "exclusiveMaximum" | "exclusiveMinimum" | "format" | "maxLength" | "maximum"
-                | "minLength" | "minimum" | "multipleOf" | "pattern" => &mut groups.scalar,
-                "contains" | "items" | "maxItems" | "minItems" | "prefixItems"
-                | "unevaluatedItems" | "uniqueItems" => &mut groups.array,
-                "additionalProperties"
-                | "maxProperties"
-                | "minProperties"
-                | "patternProperties"
-                | "properties"
-                | "propertyNames"
-                | "required"
-                | "unevaluatedProperties" => &mut groups.object,
-                "$dynamicRef" | "$ref" | "allOf" | "anyOf" | "dependencies"
-                | "dependentRequired" | "dependentSchemas" | "if" | "not" | "oneOf" => {
-                    &mut groups.logic
-                }
-                _ => continue,
-            } = true;
-        }
-        groups
-    }
-}
 
 impl<'a, 's> Lowering<'a, '_, 's> {
     /// The node for a subschema, and its origin completed.
@@ -361,21 +286,12 @@ impl<'a, 's> Lowering<'a, '_, 's> {
                     _ if location.len() > MORE_THAN_A_REPORT_SHOWS => break,
                     Step::Name(name) => {
                         Step::Name(&name[..name.floor_char_boundary(MORE_THAN_A_REPORT_SHOWS)])
-                            .append_to(&mut location)
+                            .append_to(&mut location);
                     }
                     Step::Index(_) => step.append_to(&mut location),
                 }
             }
             self.arena.alloc_str(&location)
         })
-    }
-}
-
-fn types(written: Option<&Value>) -> Types {
-    let named = |name: &Value| name.as_str().and_then(Types::named).unwrap_or(Types::NONE);
-    match written {
-        None => Types::ALL,
-        Some(Value::Array(names)) => names.iter().map(named).fold(Types::NONE, Types::or),
-        Some(name) => named(name),
     }
 }

@@ -5,6 +5,7 @@
 
 mod cycles;
 mod keywords;
+mod schema;
 mod scopes;
 mod unevaluated;
 

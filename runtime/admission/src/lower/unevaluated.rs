@@ -119,7 +119,7 @@ impl<'a> Lowering<'a, '_, '_> {
                         prefix: rule.prefix.len().try_into().unwrap_or(u32::MAX),
                         covers: rule.contains.map_or(NodeId::NEVER, |contains| contains.node),
                         ..claim
-                    })
+                    });
                 }
                 _ => {}
             }
@@ -151,7 +151,7 @@ impl<'a> Lowering<'a, '_, '_> {
         for logic in self.drafts[node].logic {
             match *logic {
                 Logic::Ref { .. } | Logic::All(_) => {
-                    logic.for_each_node(|inner| edges.push((inner, when)))
+                    logic.for_each_node(|inner| edges.push((inner, when)));
                 }
                 Logic::Any(branches) | Logic::One(branches) => {
                     edges.extend(branches.iter().map(|&branch| (branch, self.both(when, branch))));

@@ -134,7 +134,7 @@ impl<'a> Simplifier<'a> {
                     );
                 }
                 Node { string: &[StringCheck::Pattern(pattern)], .. } => {
-                    patterns.push((pattern, NodeId::ANY))
+                    patterns.push((pattern, NodeId::ANY));
                 }
                 _ => return None,
             }

@@ -104,13 +104,13 @@ impl Logic<'_> {
     pub fn for_each_node(&self, mut visit: impl FnMut(NodeId)) {
         match *self {
             Self::Ref { node, .. } | Self::Not(node) | Self::For(_, node) | Self::Guard(node) => {
-                visit(node)
+                visit(node);
             }
             Self::All(nodes) | Self::Any(nodes) | Self::One(nodes) => {
-                nodes.iter().copied().for_each(visit)
+                nodes.iter().copied().for_each(visit);
             }
             Self::If(condition, then, otherwise) => {
-                [condition, then, otherwise].into_iter().for_each(visit)
+                [condition, then, otherwise].into_iter().for_each(visit);
             }
             Self::Dependency(rule) => visit(rule.node),
             Self::UnevaluatedProperties(rule) | Self::UnevaluatedItems(rule) => {

@@ -116,9 +116,9 @@ impl Node<'_> {
             (Types::ARRAY, self.array.is_some()),
             (Types::OBJECT, self.object.is_some()),
         ];
-        let ruled = rules.into_iter().filter_map(|(kind, has_rule)| has_rule.then_some(kind));
+        let checked = rules.into_iter().filter_map(|(kind, has_rule)| has_rule.then_some(kind));
         let listed = self.values.map(|values| values.scope);
-        ruled
+        checked
             .chain(listed)
             .chain(self.logic.iter().map(Logic::scope))
             .fold(self.types, Types::without)

@@ -53,7 +53,7 @@ impl Violation {
 
     /// At least its size in the longest of `Display`, `Debug` and JSON.
     fn size(&self) -> usize {
-        const FIELD_NAMES: usize = 72;
+        const FIELD_NAMES: usize = 76;
         let escapes = self.text.bytes().filter(|byte| matches!(byte, b'"' | b'\\')).count();
         self.text.len() + escapes + self.keyword.len() + FIELD_NAMES
     }
@@ -75,7 +75,7 @@ impl fmt::Debug for Violation {
             .field("keyword", &self.keyword)
             .field("schema_path", &format_args!("`{}`", self.schema_path()))
             .field("message", &format_args!("`{}`", self.message()))
-            .finish()
+            .finish_non_exhaustive()
     }
 }
 

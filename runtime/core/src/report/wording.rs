@@ -53,16 +53,16 @@ pub(super) fn describe(out: &mut String, fault: &Fault<'_>, value: View<'_>) {
         Fault::MinItems(least) => say!(out, "must have at least {least} {}", items(least)),
         Fault::MaxItems(most) => say!(out, "must have at most {most} {}", items(most)),
         Fault::Repeated(first, second) => {
-            say!(out, "must have unique items, but items {first} and {second} are equal")
+            say!(out, "must have unique items, but items {first} and {second} are equal");
         }
         Fault::MinContains(least) => {
-            say!(out, "must have at least {least} {} matching \"contains\"", items(least))
+            say!(out, "must have at least {least} {} matching \"contains\"", items(least));
         }
         Fault::MaxContains(most) => {
-            say!(out, "must have at most {most} {} matching \"contains\"", items(most))
+            say!(out, "must have at most {most} {} matching \"contains\"", items(most));
         }
         Fault::MinProperties(least) => {
-            say!(out, "must have at least {least} {}", properties(least))
+            say!(out, "must have at least {least} {}", properties(least));
         }
         Fault::MaxProperties(most) => say!(out, "must have at most {most} {}", properties(most)),
         Fault::Missing(name) => missing(out, name),
@@ -115,7 +115,7 @@ fn string_check(out: &mut String, check: StringCheck<'_>) {
         StringCheck::MinLength(1) => out.push_str("must not be empty"),
         StringCheck::MinLength(least) => say!(out, "must be at least {least} characters long"),
         StringCheck::MaxLength(most) => {
-            say!(out, "must be at most {most} {} long", characters(most))
+            say!(out, "must be at most {most} {} long", characters(most));
         }
         StringCheck::Pattern(pattern) => {
             out.push_str("must match the pattern ");
@@ -240,7 +240,7 @@ fn negation(out: &mut String, negated: Negated<'_>) {
             list(out, names, ", ", |out, name| quoted(out, name));
         }
         Negated::Pattern(source) => {
-            say!(out, "match the pattern {}", Printable::new(source, PATTERN_BYTES))
+            say!(out, "match the pattern {}", Printable::new(source, PATTERN_BYTES));
         }
         Negated::Other => out.push_str("match the schema under \"not\""),
     }

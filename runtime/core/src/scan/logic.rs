@@ -114,8 +114,8 @@ impl Scanner<'_> {
         const PASSES_WORTH_A_PARSE: usize = 8;
         const FREE_BYTES: usize = 2048;
         const COST_OF_A_START: usize = 8;
-        let (Ok(stop) | Err(stop)) = step;
-        self.reread += stop - at + COST_OF_A_START;
+        let (Ok(reached) | Err(reached)) = step;
+        self.reread += reached - at + COST_OF_A_START;
         self.gave_up |= self.reread
             > self.text.len().saturating_mul(PASSES_WORTH_A_PARSE).saturating_add(FREE_BYTES);
     }
