@@ -5,8 +5,7 @@ use std::ops::{Index, IndexMut};
 use bumpalo::Bump;
 use toolgate_core::program::{ArrayRule, Logic, Node, NodeId, ObjectRule};
 
-/// A table of nodes under construction. Unlike a program's, they may form cycles with no guard,
-/// and their `plain` means nothing yet.
+/// A table of nodes under construction. Unlike a program's, they may form cycles with no guard.
 pub(crate) struct Drafts<'a> {
     pub arena: &'a Bump,
     nodes: Vec<Node<'a>>,
@@ -25,7 +24,7 @@ impl<'a> Drafts<'a> {
 
     pub fn add(&mut self, node: Node<'a>) -> NodeId {
         self.nodes.push(node);
-        NodeId(u32::try_from(self.nodes.len() - 1).expect("the limits keep programs far smaller"))
+        NodeId::at(self.nodes.len() - 1)
     }
 
     /// Adds a node that is nothing but `logic`.

@@ -81,16 +81,12 @@ impl<'a> Packer<'a> {
     fn add(&mut self, node: &Node<'a>, weight: u32) -> NodeId {
         *self.ids.entry(key(node)).or_insert_with(|| {
             self.weights.push(weight);
-            self.nodes.add(Node { plain: node.unconstrained(), ..*node })
+            NodeId::new(self.nodes.add(*node).index(), node.unconstrained())
         })
     }
 
     fn guard(&self, target: NodeId) -> Node<'a> {
-        Node {
-            plain: Types::NONE,
-            logic: self.nodes.arena.alloc_slice_copy(&[Logic::Guard(target)]),
-            ..Node::ANY
-        }
+        Node { logic: self.nodes.arena.alloc_slice_copy(&[Logic::Guard(target)]), ..Node::ANY }
     }
 
     fn weight(&self, node: NodeId) -> u32 {
@@ -246,7 +242,7 @@ impl<'a, 'p> Pass<'a, 'p> {
         }
         let arena = self.packer.nodes.arena;
         let mut rule = draft.map_nodes(arena, &mut |node| self.node(node));
-        if self.packer.nodes[rule.names].plain.contains(Types::STRING) {
+        if rule.names.plain().contains(Types::STRING) {
             rule.names = NodeId::ANY;
         }
         self.has_budgeted_pattern |= rule.patterns.iter().any(|(pattern, _)| pattern.is_budgeted());

@@ -101,10 +101,12 @@ impl<'a> MapNodes<'a> for Logic<'a> {
             }
             Self::UnevaluatedItems(rule) => Self::UnevaluatedItems(rule.map_nodes(arena, map)),
             Self::For(types, node) => Self::For(types, map(node)),
-            Self::Tagged(rule) => {
-                let cases = rule.cases.map(arena, &mut *map);
-                Self::Tagged(arena.alloc(Tagged { tag: rule.tag, cases, absent: map(rule.absent) }))
-            }
+            Self::Tagged(rule) => Self::Tagged(arena.alloc(Tagged {
+                cases: rule.cases.map_nodes(arena, map),
+                other: map(rule.other),
+                absent: map(rule.absent),
+                ..*rule
+            })),
             Self::Guard(node) => Self::Guard(map(node)),
         }
     }

@@ -1,13 +1,13 @@
 //! Runs a program on a parsed value. This is the fallback's engine, and the one that the scanner
 //! and the reports ask whenever they need a verdict.
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Number, Value};
 use smallvec::SmallVec;
 
 use crate::context::Context;
 use crate::number::Num;
 use crate::program::{
-    ArrayRule, Claim, Logic, Member, Node, NodeId, ObjectRule, Program, Unevaluated,
+    ArrayRule, Claim, Logic, Member, Node, NodeId, ObjectRule, Program, Types, Unevaluated, Values,
     count_is_within,
 };
 use crate::view::View;
@@ -43,7 +43,7 @@ impl Interpreter<'_> {
     /// Whether `value`, found `depth` levels down, satisfies `node`.
     #[inline]
     pub fn holds<'v>(
-        &self,
+        self,
         node: NodeId,
         value: impl Into<View<'v>> + Copy,
         cx: &mut Context,
@@ -52,39 +52,68 @@ impl Interpreter<'_> {
         self.check(&self.nodes[node.index()], value, cx, depth)
     }
 
-    /// Like `holds`, but settles the usual member or item without a call.
+    /// Like `holds` for a member or item, but settles the usual one without a call.
     #[inline]
-    pub fn child_holds(&self, node: NodeId, value: &Value, cx: &mut Context, depth: u32) -> bool {
-        let node = &self.nodes[node.index()];
-        node.plain.covers(value) || self.check(node, value, cx, depth + 1)
+    pub fn child_holds(self, node: NodeId, value: &Value, cx: &mut Context, depth: u32) -> bool {
+        node.plain().covers(value) || self.holds(node, value, cx, depth + 1)
     }
 
+    #[inline]
     pub fn check<'v>(
-        &self,
+        self,
         node: &Node<'_>,
         value: impl Into<View<'v>> + Copy,
         cx: &mut Context,
         depth: u32,
     ) -> bool {
-        let view = value.into();
-        node.types.intersects(view.kind())
-            && node.values.is_none_or(|values| values.allows(view))
-            && match view {
-                View::Null | View::Bool(_) => true,
-                View::Number(number) => node.accepts_number(Num::of(number)),
-                View::String(text) => node.string.iter().all(|check| check.accepts(text, cx)),
-                View::Array(items) => {
-                    node.array.is_none_or(|rule| self.array(rule, items, cx, depth))
-                }
-                View::Object(members) => {
-                    node.object.is_none_or(|rule| self.object(rule, members, cx, depth))
-                }
-            }
-            && node.logic.iter().all(|logic| self.logic(logic, value, cx, depth))
+        if node.logic.is_empty() {
+            self.own(node, value, cx, depth)
+        } else {
+            self.whole(node, value, cx, depth)
+        }
     }
 
     #[inline(never)]
-    fn array(&self, rule: &ArrayRule<'_>, items: &[Value], cx: &mut Context, depth: u32) -> bool {
+    fn whole<'v>(
+        self,
+        node: &Node<'_>,
+        value: impl Into<View<'v>> + Copy,
+        cx: &mut Context,
+        depth: u32,
+    ) -> bool {
+        self.own(node, value, cx, depth)
+            && node.logic.iter().all(|logic| self.logic(logic, value, cx, depth))
+    }
+
+    /// Checks a node without its logic.
+    #[inline]
+    fn own<'v>(
+        self,
+        node: &Node<'_>,
+        value: impl Into<View<'v>> + Copy,
+        cx: &mut Context,
+        depth: u32,
+    ) -> bool {
+        let is_allowed = |kind| {
+            node.types.intersects(kind) && node.values.is_none_or(|values| is_listed(values, value))
+        };
+        match value.into() {
+            View::Object(members) => {
+                is_allowed(Types::OBJECT)
+                    && node.object.is_none_or(|rule| self.object(rule, members, cx, depth))
+            }
+            View::Array(items) => {
+                is_allowed(Types::ARRAY)
+                    && node.array.is_none_or(|rule| self.array(rule, items, cx, depth))
+            }
+            View::String(text) => string(node, text, cx),
+            View::Number(number) => is_allowed(Types::NUMBER) && self::number(node, number),
+            other => is_allowed(other.kind()),
+        }
+    }
+
+    #[inline(never)]
+    fn array(self, rule: &ArrayRule<'_>, items: &[Value], cx: &mut Context, depth: u32) -> bool {
         let rest = items.get(rule.prefix.len()..).unwrap_or_default();
         rule.allows_length(items.len())
             && rule
@@ -104,7 +133,7 @@ impl Interpreter<'_> {
 
     #[inline(never)]
     fn object(
-        &self,
+        self,
         rule: &ObjectRule<'_>,
         members: &Map<String, Value>,
         cx: &mut Context,
@@ -113,17 +142,16 @@ impl Interpreter<'_> {
         if !rule.allows_length(members.len()) {
             return false;
         }
-        let is_by_name = rule.is_by_name();
+        let by_name = rule.by_name();
         let mut found = 0;
         for (name, value) in members {
             let member = rule.members.get(name).unwrap_or(&Member::UNKNOWN);
             found |= member.required_bit;
-            let holds = if is_by_name {
-                self.child_holds(member.node.unwrap_or(rule.additional), value, cx, depth)
-            } else {
-                self.each_schema_of(rule, name, member.node, cx, |node, cx| {
+            let holds = match by_name.schema_of(member) {
+                Some(node) => self.child_holds(node, value, cx, depth),
+                None => self.each_schema_of(rule, name, member.node, cx, |node, cx| {
                     self.child_holds(node, value, cx, depth)
-                })
+                }),
             };
             if !holds {
                 return false;
@@ -136,7 +164,7 @@ impl Interpreter<'_> {
     /// Whether `name` is allowed and its value `holds` under every schema that applies to it.
     #[inline(never)]
     pub fn each_schema_of(
-        &self,
+        self,
         rule: &ObjectRule<'_>,
         name: &str,
         declared: Option<NodeId>,
@@ -164,7 +192,7 @@ impl Interpreter<'_> {
 
     #[inline(never)]
     pub fn logic<'v>(
-        &self,
+        self,
         logic: &Logic<'_>,
         value: impl Into<View<'v>> + Copy,
         cx: &mut Context,
@@ -176,11 +204,8 @@ impl Interpreter<'_> {
                 cx.guard(node, value, depth, |cx| self.holds(node, value, cx, depth))
             }
             (Logic::Tagged(tagged), View::Object(members)) => {
-                let branch = match members.get(tagged.tag) {
-                    Some(tag) => tag.as_str().and_then(|tag| tagged.cases.get(tag)),
-                    None => Some(&tagged.absent),
-                };
-                branch.is_some_and(|&node| self.holds(node, value, cx, depth))
+                let case = |tag| tagged.case(tagged.values.position(tag));
+                self.holds(members.get(tagged.tag).map_or(tagged.absent, case), value, cx, depth)
             }
             (Logic::Dependency(dependency), View::Object(members)) => {
                 !members.contains_key(dependency.trigger)
@@ -207,7 +232,7 @@ impl Interpreter<'_> {
     }
 
     pub fn standing(
-        &self,
+        self,
         rule: &Unevaluated<'_>,
         value: View<'_>,
         cx: &mut Context,
@@ -220,12 +245,12 @@ impl Interpreter<'_> {
             .collect()
     }
 
-    pub fn covers_member(&self, claims: &[Claim], name: &str, cx: &mut Context) -> bool {
+    pub fn covers_member(self, claims: &[Claim], name: &str, cx: &mut Context) -> bool {
         claims.iter().any(|claim| self.holds(claim.covers, name, cx, 0))
     }
 
     pub fn covers_item(
-        &self,
+        self,
         claims: &[Claim],
         index: usize,
         item: &Value,
@@ -236,4 +261,23 @@ impl Interpreter<'_> {
             index < claim.prefix as usize || self.child_holds(claim.covers, item, cx, depth)
         })
     }
+}
+
+// These stay out of line, which keeps the dispatch above small enough to inline.
+
+#[inline(never)]
+fn is_listed<'v>(values: &Values<'_>, value: impl Into<View<'v>>) -> bool {
+    values.allows(value)
+}
+
+#[inline(never)]
+fn string(node: &Node<'_>, text: &str, cx: &mut Context) -> bool {
+    node.types.contains(Types::STRING)
+        && node.values.is_none_or(|values| values.allows(text))
+        && node.string.iter().all(|check| check.accepts(text, cx))
+}
+
+#[inline(never)]
+fn number(node: &Node<'_>, number: &Number) -> bool {
+    node.accepts_number(Num::of(number))
 }

@@ -6,8 +6,9 @@ use toolgate_core::program::{Member, NodeId, ObjectRule};
 
 use super::arms::{Arms, MOST_STRING_ARMS};
 use super::condition::{Condition, ensure};
-use super::functions::{Functions, Subject, binding, mentions};
+use super::functions::Functions;
 use super::literal::{hex, int};
+use super::subject::{Subject, binding, mentions};
 
 impl<'a> Functions<'a, '_> {
     /// The body for a node's rule about arrays.

@@ -1,8 +1,8 @@
 //! Decides which functions there are, and what they are called.
 //!
 //! A node is checked against a *subject*: any `value`, or one whose type is known already. Asking
-//! for such a check gives an expression. If that calls a function which does not exist yet, the
-//! function is queued, so cycles and long chains need no special care.
+//! for such a check gives an expression. A function is only named then. It is queued once a call to it
+//! has been written, so cycles and long chains need no special care, and no function goes unused.
 
 use std::collections::{HashMap, VecDeque};
 
@@ -12,63 +12,8 @@ use quote::{ToTokens, format_ident, quote};
 use toolgate_core::program::{Logic, Node, NodeId, StringCheck, Types};
 
 use super::condition::Condition;
+use super::subject::{Subject, has_type, mentions, pattern};
 use super::tables::Tables;
-
-/// What an expression looks at. Each subject is always held in a variable of the same name.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Subject {
-    Value,
-    Text,
-    Number,
-    Items,
-    Members,
-}
-
-impl Subject {
-    const TYPED: [Self; 4] = [Self::Members, Self::Items, Self::Text, Self::Number];
-
-    pub fn kind(self) -> Types {
-        match self {
-            Self::Value => Types::ALL,
-            Self::Text => Types::STRING,
-            Self::Number => Types::NUMBER,
-            Self::Items => Types::ARRAY,
-            Self::Members => Types::OBJECT,
-        }
-    }
-
-    /// The subject that a value of this `kind` is unwrapped to. Booleans and null stay as they are.
-    pub fn of(kind: Types) -> Self {
-        Self::TYPED.into_iter().find(|subject| subject.kind() == kind).unwrap_or(Self::Value)
-    }
-
-    /// The pattern that binds this subject, if `code` uses it.
-    pub fn binding(self, code: &TokenStream) -> TokenStream {
-        binding(&self.into_token_stream().to_string(), code)
-    }
-
-    fn parameter_type(self) -> TokenStream {
-        match self {
-            Self::Value => quote!(&Value),
-            Self::Text => quote!(&str),
-            Self::Number => quote!(&Number),
-            Self::Items => quote!(&[Value]),
-            Self::Members => quote!(&Map<String, Value>),
-        }
-    }
-}
-
-impl ToTokens for Subject {
-    fn to_tokens(&self, tokens: &mut TokenStream) {
-        tokens.extend(match self {
-            Self::Value => quote!(value),
-            Self::Text => quote!(text),
-            Self::Number => quote!(number),
-            Self::Items => quote!(items),
-            Self::Members => quote!(members),
-        });
-    }
-}
 
 /// What one function checks.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -90,6 +35,8 @@ pub(super) struct Functions<'a, 't> {
     holders: HashMap<usize, NodeId>,
     names: HashMap<Job, Ident>,
     stems: HashMap<String, usize>,
+    /// The functions that nothing written calls yet, with their topics.
+    uncalled: HashMap<Ident, (Job, String)>,
     queue: VecDeque<(Job, String)>,
     /// What the subschema under construction describes, which new functions are named after.
     pub topic: String,
@@ -105,6 +52,7 @@ impl<'a, 't> Functions<'a, 't> {
             holders: HashMap::new(),
             names: HashMap::new(),
             stems: HashMap::new(),
+            uncalled: HashMap::new(),
             queue: VecDeque::new(),
             topic: String::new(),
             written: TokenStream::new(),
@@ -139,6 +87,7 @@ impl<'a, 't> Functions<'a, 't> {
     fn entry_point(&mut self, root: NodeId, subject: Subject, topic: &str) -> TokenStream {
         topic.clone_into(&mut self.topic);
         let call = self.check(root, subject).into_token_stream();
+        self.queue_callees(&call);
         while let Some((job, topic)) = self.queue.pop_front() {
             self.topic = topic;
             self.write(job);
@@ -237,12 +186,12 @@ impl<'a, 't> Functions<'a, 't> {
     }
 
     fn call(&mut self, job: Job, argument: &dyn ToTokens, depth: &TokenStream) -> Condition {
-        let name = self.names.get(&job).cloned().unwrap_or_else(|| self.enqueue(job));
+        let name = self.names.get(&job).cloned().unwrap_or_else(|| self.name(job));
         let context = self.job_needs_context(job).then(|| quote!(, cx, #depth));
         Condition::Atom(quote!(#name(#argument #context)))
     }
 
-    fn enqueue(&mut self, job: Job) -> Ident {
+    fn name(&mut self, job: Job) -> Ident {
         const LONGEST_STEM: usize = 48;
         // Many properties share one check for a scalar, so it is not named after the first of them.
         let topic = match job {
@@ -277,8 +226,18 @@ impl<'a, 't> Functions<'a, 't> {
         let name =
             if *uses == 1 { format_ident!("{stem}") } else { format_ident!("{stem}_{uses}") };
         self.names.insert(job, name.clone());
-        self.queue.push_back((job, self.topic.clone()));
+        self.uncalled.insert(name.clone(), (job, self.topic.clone()));
         name
+    }
+
+    fn queue_callees(&mut self, code: &TokenStream) {
+        for token in code.clone() {
+            match token {
+                TokenTree::Ident(name) => self.queue.extend(self.uncalled.remove(&name)),
+                TokenTree::Group(group) => self.queue_callees(&group.stream()),
+                TokenTree::Punct(_) | TokenTree::Literal(_) => {}
+            }
+        }
     }
 
     fn write(&mut self, job: Job) {
@@ -297,6 +256,7 @@ impl<'a, 't> Functions<'a, 't> {
             let (cx, depth) = (parameter("cx"), parameter("depth"));
             quote!(, #cx: &mut Context, #depth: u32)
         });
+        self.queue_callees(&body);
         let name = &self.names[&job];
         self.written.extend(quote!(fn #name(#first: #first_type #context) -> bool { #body }));
     }
@@ -348,44 +308,4 @@ impl<'a, 't> Functions<'a, 't> {
             needs
         })
     }
-}
-
-/// Whether `tokens` use the variable `name`.
-pub(super) fn mentions(tokens: &TokenStream, name: &str) -> bool {
-    tokens.clone().into_iter().any(|token| match token {
-        TokenTree::Ident(ident) => ident == name,
-        TokenTree::Group(group) => mentions(&group.stream(), name),
-        TokenTree::Punct(_) | TokenTree::Literal(_) => false,
-    })
-}
-
-/// `name`, or `_` if `code` has no use for it.
-pub(super) fn binding(name: &str, code: &TokenStream) -> TokenStream {
-    if mentions(code, name) { format_ident!("{name}").into_token_stream() } else { quote!(_) }
-}
-
-/// The pattern for values of one `kind`. `inner` binds what a string, number or container holds.
-pub(super) fn pattern(kind: Types, inner: &dyn ToTokens) -> TokenStream {
-    match kind {
-        Types::NULL => quote!(Value::Null),
-        Types::BOOLEAN => quote!(Value::Bool(_)),
-        Types::STRING => quote!(Value::String(#inner)),
-        Types::ARRAY => quote!(Value::Array(#inner)),
-        Types::OBJECT => quote!(Value::Object(#inner)),
-        _ => quote!(Value::Number(#inner)),
-    }
-}
-
-/// Whether `value` is of one of the kinds in `types`.
-fn has_type(types: Types) -> Condition {
-    let mut names = types.names();
-    if let (Some(name), None) = (names.next(), names.next()) {
-        let method = format_ident!("is_{name}");
-        return Condition::Atom(quote!(value.#method()));
-    }
-    let patterns = Types::KINDS
-        .into_iter()
-        .filter(|&kind| types.contains(kind))
-        .map(|kind| pattern(kind, &quote!(_)));
-    Condition::Atom(quote!(matches!(value, #(#patterns)|*)))
 }

@@ -11,8 +11,9 @@ use toolgate_core::program::{Const, NodeId, NumberCheck, StringCheck, Types, Val
 
 use super::arms::{Arms, MOST_STRING_ARMS};
 use super::condition::{Condition, ensure};
-use super::functions::{Functions, Subject, pattern};
+use super::functions::Functions;
 use super::literal::{int, num};
+use super::subject::{Subject, pattern};
 use super::tables;
 
 impl<'a> Functions<'a, '_> {

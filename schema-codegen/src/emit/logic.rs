@@ -4,13 +4,14 @@ use std::collections::HashMap;
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
-use toolgate_core::program::{Logic, NodeId, Tagged, Types, Unevaluated};
+use toolgate_core::program::{Const, Logic, NodeId, Tagged, Types, Unevaluated};
 
-use super::arms::Arms;
+use super::arms::{Arms, MOST_STRING_ARMS};
 use super::condition::Condition;
 use super::containers::has_member;
-use super::functions::{Functions, Subject, binding, pattern};
+use super::functions::Functions;
 use super::literal::int;
+use super::subject::{Subject, binding, pattern};
 use super::tables;
 
 impl<'a> Functions<'a, '_> {
@@ -67,22 +68,30 @@ impl<'a> Functions<'a, '_> {
 
     fn tagged(&mut self, rule: &Tagged<'a>) -> Condition {
         let topic = self.topic.clone();
+        let is_spelled_out = rule.values.others.is_empty() && rule.cases.len() <= MOST_STRING_ARMS;
         let mut cases = Arms::default();
-        for case in rule.cases.entries {
-            case.name.clone_into(&mut self.topic);
-            cases.add(
-                case.name.into_token_stream(),
-                self.check(case.value, Subject::Members).into_token_stream(),
-            );
+        for (position, (value, &node)) in rule.values.listed.iter().zip(rule.cases).enumerate() {
+            let mut label = int(position).into_token_stream();
+            if let Const::String(text) = *value {
+                text.clone_into(&mut self.topic);
+                label = if is_spelled_out { quote!(#text) } else { label };
+            }
+            cases.add(quote!(Some(#label)), self.check(node, Subject::Members).into_token_stream());
         }
         self.topic = topic;
-        let cases = cases.finish(&quote!(tag.as_str()), Condition::FALSE).into_token_stream();
+        let scrutinee = if is_spelled_out {
+            quote!(tag.as_str())
+        } else {
+            let values = self.tables.values(rule.values);
+            quote!(#values.position(tag))
+        };
+        let cases =
+            cases.finish(&scrutinee, self.check(rule.other, Subject::Members)).into_token_stream();
         let (name, tag, absent) =
             (rule.tag, binding("tag", &cases), self.check(rule.absent, Subject::Members));
         Condition::Block(quote! {
             match members.get(#name) {
-                Some(Value::String(#tag)) => #cases,
-                Some(_) => false,
+                Some(#tag) => #cases,
                 None => #absent,
             }
         })

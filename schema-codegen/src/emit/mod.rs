@@ -17,6 +17,7 @@ mod keywords;
 mod literal;
 mod logic;
 mod pattern;
+mod subject;
 mod tables;
 
 use std::ops::Range;

@@ -85,8 +85,8 @@ impl<'a> Tables<'a> {
     }
 
     fn node(&mut self, node: &Node<'a>) -> TokenStream {
-        let Node { types: allowed, plain, values, string, number, array, object, logic } = *node;
-        let (allowed, plain) = (types(allowed), types(plain));
+        let Node { types: allowed, values, string, number, array, object, logic } = *node;
+        let allowed = types(allowed);
         if *node == Node::of_type(node.types) {
             return quote!(Node::of_type(#allowed));
         }
@@ -94,7 +94,7 @@ impl<'a> Tables<'a> {
         let array = array.map(|rule| self.array(rule));
         let object = object.map(|rule| self.object(rule));
         Fields::default()
-            .add(true, || quote!(types: #allowed, plain: #plain))
+            .add(node.types != Types::ALL, || quote!(types: #allowed))
             .add(values.is_some(), || quote!(values: Some(&#values)))
             .add(!string.is_empty(), || {
                 field("string", string.iter().map(|check| self.string_check(check)))
@@ -102,7 +102,9 @@ impl<'a> Tables<'a> {
             .add(!number.is_empty(), || field("number", number.iter().map(number_check)))
             .add(array.is_some(), || quote!(array: Some(&#array)))
             .add(object.is_some(), || quote!(object: Some(&#object)))
-            .add(!logic.is_empty(), || field("logic", logic.iter().map(keyword)))
+            .add(!logic.is_empty(), || {
+                field("logic", logic.iter().map(|logic| keyword(logic, self)))
+            })
             .of(&quote!(Node))
     }
 
@@ -115,7 +117,7 @@ impl<'a> Tables<'a> {
     pub fn values(&mut self, values: &Values<'a>) -> Ident {
         self.shared("VALUES", values, |_| {
             let Values { scope, is_const, listed, strings, others } = *values;
-            let (scope, listed, strings) = (types(scope), slice(listed.iter().map(constant)), table(&strings, |()| quote!(())));
+            let (scope, listed, strings) = (types(scope), slice(listed.iter().map(constant)), table(&strings, |position| int(position).into_token_stream()));
             let others = slice(others.iter().map(|&(digest, position)| {
                 let (digest, position) = (hex(digest), int(position));
                 quote!((#digest, #position))
@@ -193,13 +195,12 @@ fn id_field(name: &str, node: NodeId) -> TokenStream {
 }
 
 pub(super) fn id(node: NodeId) -> TokenStream {
+    let (index, plain) = (int(node.index()), types(node.plain()));
     match node {
         NodeId::ANY => quote!(NodeId::ANY),
         NodeId::NEVER => quote!(NodeId::NEVER),
-        NodeId(index) => {
-            let index = Literal::u32_unsuffixed(index);
-            quote!(NodeId(#index))
-        }
+        _ if node.plain() == Types::NONE => quote!(NodeId::at(#index)),
+        _ => quote!(NodeId::new(#index, #plain)),
     }
 }
 
@@ -264,7 +265,7 @@ fn number_check(check: &NumberCheck) -> TokenStream {
     quote!(NumberCheck::#variant(#argument))
 }
 
-fn keyword(logic: &Logic<'_>) -> TokenStream {
+fn keyword<'a>(logic: &Logic<'a>, tables: &mut Tables<'a>) -> TokenStream {
     let ids = |nodes: &[NodeId]| vec![slice(nodes.iter().copied().map(id))];
     let (variant, arguments) = match *logic {
         Logic::Ref { node, location } => {
@@ -292,9 +293,12 @@ fn keyword(logic: &Logic<'_>) -> TokenStream {
         }
         Logic::UnevaluatedItems(rule) => (quote!(UnevaluatedItems), vec![unevaluated(rule)]),
         Logic::For(kinds, node) => (quote!(For), vec![types(kinds), id(node)]),
-        Logic::Tagged(Tagged { tag, cases, absent }) => {
-            let (cases, absent) = (table(cases, id), id(*absent));
-            (quote!(Tagged), vec![quote!(&Tagged { tag: #tag, cases: #cases, absent: #absent })])
+        Logic::Tagged(&Tagged { tag, values, cases, other, absent }) => {
+            let (values, cases) = (tables.values(values), slice(cases.iter().copied().map(id)));
+            let (other, absent) = (id(other), id(absent));
+            let fields =
+                quote!(tag: #tag, values: &#values, cases: #cases, other: #other, absent: #absent);
+            (quote!(Tagged), vec![quote!(&Tagged { #fields })])
         }
         Logic::Guard(node) => (quote!(Guard), vec![id(node)]),
     };

@@ -46,10 +46,8 @@ impl<'a> Simplifier<'a> {
         if left.values.is_some() && right.values.is_some() {
             return None;
         }
-        let types = left.types.and(right.types);
         Some(Node {
-            types,
-            plain: types,
+            types: left.types.and(right.types),
             values: left.values.or(right.values),
             string: self.joined(left.string, right.string)?,
             number: self.joined(left.number, right.number)?,

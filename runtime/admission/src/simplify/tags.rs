@@ -1,74 +1,203 @@
 //! Finds what tells the branches of a union of objects apart.
 
-use std::collections::BTreeMap;
-
-use foldhash::HashMap;
-use toolgate_core::program::{Logic, NodeId, ObjectRule, Table, Tagged, Types};
+use foldhash::{HashMap, HashSet};
+use toolgate_core::context::with_stack;
+use toolgate_core::program::{Const, Logic, Node, NodeId, ObjectRule, Tagged, Types, Values};
 
 use super::Simplifier;
 
-/// The branches that allow each value of a tag.
-type Groups<'a> = BTreeMap<&'a str, Vec<NodeId>>;
+/// How many unions within unions are searched for a tag.
+const MOST_LEVELS: u32 = 4;
+
+/// What a branch allows as one member. It may allow less, but never more.
+#[derive(Default)]
+struct Allowed<'a> {
+    /// If so, it allows only `listed`. If not, it allows everything else.
+    is_closed: bool,
+    listed: Vec<Const<'a>>,
+    is_required: bool,
+}
+
+/// The branches that remain for each value of one member.
+#[derive(Default)]
+struct Groups<'a> {
+    values: Vec<Const<'a>>,
+    cases: Vec<Vec<NodeId>>,
+    other: Vec<NodeId>,
+    absent: Vec<NodeId>,
+    /// Whether some branch allows more than one value.
+    has_choices: bool,
+}
+
+impl Groups<'_> {
+    fn largest(&self) -> usize {
+        self.cases.iter().chain([&self.other]).map(Vec::len).max().unwrap_or(0)
+    }
+}
 
 impl<'a> Simplifier<'a> {
-    /// The union as a choice by one member, if every branch limits that member to listed strings.
+    /// The union as a choice by one member, if the value of some member rules out branches.
     pub(super) fn tagged(&mut self, branches: &[NodeId], is_exclusive: bool) -> Option<Logic<'a>> {
-        let rules: Vec<_> =
-            branches.iter().map(|&branch| self.drafts[branch].object).collect::<Option<_>>()?;
-        let largest = |groups: &Groups<'_>| groups.values().map(Vec::len).max().unwrap_or(0);
-        let smallest_rule = rules.iter().min_by_key(|rule| rule.members.entries.len())?;
-        self.spend(smallest_rule.members.entries.len()).then_some(())?;
-        let (tag, groups) = smallest_rule
-            .properties()
-            .filter_map(|(name, _)| {
-                Some((name, self.groups(name, branches, &rules, is_exclusive)?))
-            })
-            .min_by_key(|(_, groups)| largest(groups))
-            .filter(|(_, groups)| largest(groups) < branches.len())?;
+        let mut names = Vec::new();
+        for &branch in [branches.first()?, branches.last()?] {
+            self.tag_names(branch, MOST_LEVELS, &mut names);
+        }
+        names.sort_unstable();
+        names.dedup();
+        let (tag, groups) = names
+            .into_iter()
+            .filter_map(|name| Some((name, self.groups(name, branches)?)))
+            .min_by_key(|(_, groups)| groups.largest())
+            .filter(|(_, groups)| groups.largest() < branches.len())?;
 
         let mut unions = HashMap::default();
-        let cases: Vec<_> = groups
-            .iter()
-            .map(|(&value, group)| {
-                (
-                    value,
-                    *unions.entry(group).or_insert_with(|| {
-                        toolgate_core::context::with_stack(|| self.union(group, is_exclusive))
-                    }),
-                )
-            })
-            .collect();
-        let without_tag =
-            branches.iter().zip(&rules).filter(|(_, rule)| !rule.required.contains(&tag));
-        let absent = self
-            .unsorted(&without_tag.map(|(&branch, _)| branch).collect::<Vec<_>>(), is_exclusive);
+        let mut union = |group| {
+            *unions.entry(group).or_insert_with(|| with_stack(|| self.union(group, is_exclusive)))
+        };
+        let cases: Vec<_> = groups.cases.iter().map(|group| union(&group[..])).collect();
+        let other = union(&groups.other);
         let arena = self.drafts.arena;
-        Some(Logic::Tagged(arena.alloc(Tagged { tag, cases: Table::new(arena, cases), absent })))
+        let tagged = Logic::Tagged(arena.alloc(Tagged {
+            tag,
+            values: arena.alloc(Values::new(arena, &groups.values, Types::ALL)),
+            cases: self.drafts.list(&cases),
+            other,
+            absent: self.unsorted(&groups.absent, is_exclusive),
+        }));
+        // Text can repeat the tag, and a branch that allows both values would hide that the second
+        // matches another branch too. Under `oneOf` the scanner looks for repeats first.
+        if is_exclusive && groups.has_choices && groups.largest() > 1 {
+            let only = self.drafts.add_logic(tagged);
+            return Some(Logic::One(self.drafts.list(&[only])));
+        }
+        Some(tagged)
     }
 
-    fn groups(
-        &mut self,
-        tag: &str,
-        branches: &[NodeId],
-        rules: &[&ObjectRule<'a>],
-        is_exclusive: bool,
-    ) -> Option<Groups<'a>> {
-        let mut groups = Groups::new();
-        let mut has_choices = false;
-        for (&branch, rule) in branches.iter().zip(rules) {
-            let schema = self.simplify(rule.property(tag)?);
-            let schema = self.drafts[schema];
-            let values = schema.values.filter(|values| values.scope.contains(Types::STRING))?;
-            (self.spend(values.listed.len()) && schema.possible() == Types::STRING).then_some(())?;
-            has_choices |= values.strings.entries.len() > 1;
-            for value in values.strings.entries {
-                groups.entry(value.name).or_default().push(branch);
+    /// Adds the members that `branch` limits to listed values.
+    fn tag_names(&mut self, branch: NodeId, levels: u32, names: &mut Vec<&'a str>) {
+        let node = self.drafts[branch];
+        if let Some(rule) = node.object.filter(|rule| self.spend(rule.members.entries.len() / 4)) {
+            names.extend(
+                rule.properties()
+                    .filter(|&(_, schema)| self.listed_by(schema).is_closed)
+                    .map(|(name, _)| name),
+            );
+        }
+        for logic in node.logic.iter().filter(|_| levels > 0) {
+            match *logic {
+                Logic::Tagged(tagged) => names.push(tagged.tag),
+                Logic::For(_, inner) | Logic::Any(&[inner, ..]) | Logic::One(&[inner, ..])
+                    if self.spend(1) =>
+                {
+                    self.tag_names(inner, levels - 1, names);
+                }
+                _ => {}
             }
         }
-        // Text can repeat the tag. A branch that allows both values must not hide that the second
-        // one matches another branch too.
-        let overlaps = groups.values().any(|group| group.len() > 1);
-        (!(is_exclusive && has_choices && overlaps)).then_some(groups)
+    }
+
+    /// The scalars that `schema` is limited to, or that it excludes.
+    fn listed_by(&mut self, schema: NodeId) -> Allowed<'a> {
+        let schema = self.simplify(schema);
+        let node = self.drafts[schema];
+        let (list, is_closed) = match node.logic {
+            [Logic::Not(inner)] if node.values.is_none() => (self.drafts[*inner], false),
+            _ => (node, true),
+        };
+        let Some(values) = list.values.filter(|values| self.spend(values.listed.len())) else {
+            return Allowed::default();
+        };
+        let is_exact = if is_closed {
+            values.scope.contains(list.types)
+        } else {
+            Node { values: None, ..list }.unconstrained().contains(values.kinds().and(values.scope))
+        };
+        if !is_exact
+            || values.listed.iter().any(|value| matches!(value, Const::Array(_) | Const::Object(_)))
+        {
+            return Allowed::default();
+        }
+        Allowed { is_closed, listed: values.listed.to_vec(), is_required: false }
+    }
+
+    /// What `branch` allows as the member `tag`.
+    fn allowed(&mut self, branch: NodeId, tag: &str, levels: u32) -> Allowed<'a> {
+        let node = self.drafts[branch];
+        let mut own = node
+            .object
+            .and_then(|rule| rule.property(tag))
+            .map(|schema| self.listed_by(schema))
+            .unwrap_or_default();
+        own.is_required = node.object.is_some_and(|rule| {
+            rule.members.get(tag).is_some_and(|member| member.required_bit != 0)
+        });
+        for logic in
+            node.logic.iter().filter(|logic| levels > 0 && logic.scope().contains(Types::OBJECT))
+        {
+            if own.is_closed
+                || !matches!(
+                    logic,
+                    Logic::For(..) | Logic::Any(_) | Logic::One(_) | Logic::Tagged(_)
+                )
+            {
+                continue;
+            }
+            // An object passes through one of these nodes, so it is allowed by one of them.
+            let mut any = Allowed { is_closed: true, listed: Vec::new(), is_required: true };
+            let mut seen = HashSet::from_iter([NodeId::NEVER]);
+            logic.for_each_node(|inner| {
+                if any.is_closed && seen.insert(inner) {
+                    let mut allowed = if self.spend(1) {
+                        self.allowed(inner, tag, levels - 1)
+                    } else {
+                        Allowed::default()
+                    };
+                    any.is_closed &= allowed.is_closed;
+                    any.is_required &= allowed.is_required;
+                    any.listed.append(&mut allowed.listed);
+                }
+            });
+            if any.is_closed {
+                own = Allowed { is_required: own.is_required || any.is_required, ..any };
+            }
+        }
+        own
+    }
+
+    fn groups(&mut self, tag: &str, branches: &[NodeId]) -> Option<Groups<'a>> {
+        self.spend(branches.len()).then_some(())?;
+        let mut groups = Groups::default();
+        let mut positions = HashMap::default();
+        for &branch in branches {
+            let allowed = self.allowed(branch, tag, MOST_LEVELS);
+            let mut listed = HashSet::default();
+            for &value in &allowed.listed {
+                listed.insert(*positions.entry(value).or_insert_with(|| {
+                    groups.values.push(value);
+                    groups.cases.push(groups.other.clone());
+                    self.fuel = self.fuel.saturating_sub(groups.other.len());
+                    groups.cases.len() - 1
+                }));
+                (self.fuel > 0).then_some(())?;
+            }
+            groups.has_choices |= !allowed.is_closed || listed.len() > 1;
+            groups.absent.extend((!allowed.is_required).then_some(branch));
+            if allowed.is_closed {
+                for position in listed {
+                    groups.cases[position].push(branch);
+                }
+            } else {
+                self.spend(groups.cases.len()).then_some(())?;
+                let cases = groups
+                    .cases
+                    .iter_mut()
+                    .enumerate()
+                    .filter(|(position, _)| !listed.contains(position));
+                cases.for_each(|(_, group)| group.push(branch));
+                groups.other.push(branch);
+            }
+        }
+        Some(groups)
     }
 
     /// Whether no object can match two of `branches`, because one requires what the other forbids.

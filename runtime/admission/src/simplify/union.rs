@@ -25,7 +25,7 @@ impl<'a> Simplifier<'a> {
         match *branches {
             [] => return NodeId::NEVER,
             [only] => return only,
-            _ if !self.spend(branches.iter().map(listed).sum()) => {
+            _ if !self.spend(branches.iter().map(listed).sum::<usize>() + branches.len() / 4) => {
                 return self.unsorted(branches, is_exclusive);
             }
             _ => {}
@@ -56,7 +56,7 @@ impl<'a> Simplifier<'a> {
                     _ => Logic::For(kinds, self.drafts.add_logic(logic)),
                 }
             }));
-        self.drafts.add(Node { plain: types, logic, ..sorted.node })
+        self.drafts.add(Node { logic, ..sorted.node })
     }
 
     pub(super) fn unsorted(&mut self, branches: &[NodeId], is_exclusive: bool) -> NodeId {

@@ -103,8 +103,8 @@ pub struct Values<'a> {
     pub is_const: bool,
     /// Every value, in the order written.
     pub listed: &'a [Const<'a>],
-    /// The strings among them.
-    pub strings: Table<'a, ()>,
+    /// The position of each string.
+    pub strings: Table<'a, usize>,
     /// The digest and position of each other value, sorted.
     pub others: &'a [(u64, usize)],
 }
@@ -115,7 +115,7 @@ impl<'a> Values<'a> {
         let (mut strings, mut others) = (Vec::new(), Vec::new());
         for (position, value) in listed.iter().enumerate() {
             match *value {
-                Const::String(text) => strings.push((text, ())),
+                Const::String(text) => strings.push((text, position)),
                 _ => others.push((value.digest(), position)),
             }
         }
@@ -140,23 +140,31 @@ impl<'a> Values<'a> {
     /// Whether `value` is listed, or of a kind that need not be.
     #[inline]
     pub fn allows<'v>(&self, value: impl Into<View<'v>>) -> bool {
+        let value = value.into();
+        !self.scope.intersects(value.kind()) || self.position(value).is_some()
+    }
+
+    /// Where `value` is listed.
+    #[inline]
+    pub fn position<'v>(&self, value: impl Into<View<'v>>) -> Option<usize> {
         match value.into() {
-            value if !self.scope.intersects(value.kind()) => true,
-            View::String(text) => self.strings.get(text).is_some(),
-            value => self.lists_other(value),
+            View::String(text) => self.strings.get(text).copied(),
+            value => self.position_of_other(value),
         }
     }
 
-    fn lists_other(&self, value: View<'_>) -> bool {
+    fn position_of_other(&self, value: View<'_>) -> Option<usize> {
         const CHEAPER_THAN_A_DIGEST: usize = 8;
-        let is_equal = |&(_, position): &(u64, usize)| self.listed[position].equals(value);
-        if self.others.len() <= CHEAPER_THAN_A_DIGEST {
-            return self.others.iter().any(is_equal);
+        let mut candidates = self.others;
+        if candidates.len() > CHEAPER_THAN_A_DIGEST {
+            // A value too deep to digest is deeper than any schema, and so than anything listed.
+            let digest = Digest::STABLE.of(value, 0).ok()?;
+            candidates = &candidates[candidates.partition_point(|&(other, _)| other < digest)..];
+            candidates = &candidates[..candidates.partition_point(|&(other, _)| other == digest)];
         }
-        // A value too deep to digest is deeper than any schema, and so than anything listed.
-        Digest::STABLE.of(value, 0).is_ok_and(|digest| {
-            let first = self.others.partition_point(|&(other, _)| other < digest);
-            self.others[first..].iter().take_while(|&&(other, _)| other == digest).any(is_equal)
-        })
+        candidates
+            .iter()
+            .map(|&(_, position)| position)
+            .find(|&position| self.listed[position].equals(value))
     }
 }

@@ -1,6 +1,6 @@
 //! The keywords that apply other nodes to the same instance.
 
-use super::{NodeId, Table, Types};
+use super::{NodeId, Types, Values};
 
 /// A keyword that applies other nodes to the same instance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -71,15 +71,27 @@ pub struct Claim {
     pub covers: NodeId,
 }
 
-/// A union of objects in which one member, a string, chooses the branch.
+/// A union of objects in which the value of one member chooses the branch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Tagged<'a> {
     /// The member's name.
     pub tag: &'a str,
-    /// The branch for each value. Any other value is invalid.
-    pub cases: Table<'a, NodeId>,
+    /// The values that have a branch of their own. None is an array or an object.
+    pub values: &'a Values<'a>,
+    /// The branch for each of those, in the order listed.
+    pub cases: &'a [NodeId],
+    /// The branch for any other value.
+    pub other: NodeId,
     /// The branch for an object without the member.
     pub absent: NodeId,
+}
+
+impl Tagged<'_> {
+    /// The branch for a tag that is at `position` among the values, if anywhere.
+    #[inline]
+    pub(crate) fn case(&self, position: Option<usize>) -> NodeId {
+        position.map_or(self.other, |position| self.cases[position])
+    }
 }
 
 impl Logic<'_> {
@@ -120,13 +132,9 @@ impl Logic<'_> {
                     .chain([rule.rest])
                     .for_each(visit);
             }
-            Self::Tagged(rule) => rule
-                .cases
-                .entries
-                .iter()
-                .map(|case| case.value)
-                .chain([rule.absent])
-                .for_each(visit),
+            Self::Tagged(rule) => {
+                rule.cases.iter().copied().chain([rule.other, rule.absent]).for_each(visit)
+            }
         }
     }
 

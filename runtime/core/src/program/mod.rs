@@ -26,21 +26,46 @@ pub use types::Types;
 
 use crate::number::Num;
 
-/// The position of a node in its program.
+/// The position of a node in its program, with the types that the node accepts unconditionally.
+/// Most members and items are of such a type, so most checks never read the node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct NodeId(pub u32);
+pub struct NodeId(u32);
 
 impl NodeId {
     /// Every program starts with [`Node::ANY`].
-    pub const ANY: Self = Self(0);
+    pub const ANY: Self = Self::new(0, Types::ALL);
     /// [`Node::NEVER`] comes second.
-    pub const NEVER: Self = Self(1);
+    pub const NEVER: Self = Self::at(1);
 
-    /// The position as an index.
+    /// The node at `index`, which accepts every value of the `plain` types.
+    ///
+    /// # Panics
+    /// Past 16 million nodes, which is over a hundred times the limit for one schema.
+    #[must_use]
+    #[expect(clippy::cast_possible_truncation, reason = "checked")]
+    pub const fn new(index: usize, plain: Types) -> Self {
+        assert!(index < 1 << 24, "the catalog has too many subschemas");
+        Self((index as u32) << 8 | plain.0 as u32)
+    }
+
+    /// The node at `index`, which must be read for any value.
+    #[must_use]
+    pub const fn at(index: usize) -> Self {
+        Self::new(index, Types::NONE)
+    }
+
+    /// The position.
     #[inline]
     #[must_use]
     pub const fn index(self) -> usize {
-        self.0 as usize
+        (self.0 >> 8) as usize
+    }
+
+    /// The types that need no further check.
+    #[inline]
+    #[must_use]
+    pub const fn plain(self) -> Types {
+        Types(self.0.to_le_bytes()[0])
     }
 }
 
@@ -70,8 +95,6 @@ pub struct Roots {
 pub struct Node<'a> {
     /// The types that are allowed.
     pub types: Types,
-    /// The allowed types that nothing else constrains. Most checks end here.
-    pub plain: Types,
     /// `enum` or `const`.
     pub values: Option<&'a Values<'a>>,
     /// What a string must satisfy.
@@ -97,7 +120,6 @@ impl Node<'_> {
     pub const fn of_type(types: Types) -> Self {
         Self {
             types,
-            plain: types,
             values: None,
             string: &[],
             number: &[],
@@ -107,7 +129,7 @@ impl Node<'_> {
         }
     }
 
-    /// The allowed types that nothing else constrains, which is what `plain` holds.
+    /// The allowed types that nothing else constrains.
     #[must_use]
     pub fn unconstrained(&self) -> Types {
         let rules = [

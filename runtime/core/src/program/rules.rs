@@ -219,15 +219,37 @@ impl<'a> ObjectRule<'a> {
         self.members.get(name)?.node
     }
 
-    /// Whether each member has exactly one schema, which its name alone decides.
+    /// The members that need no pattern to find their schema.
     #[inline]
-    #[must_use]
-    pub fn is_by_name(&self) -> bool {
-        self.patterns.is_empty() && self.names == NodeId::ANY
+    pub(crate) fn by_name(&self) -> ByName {
+        let is_any_name = self.names == NodeId::ANY;
+        ByName {
+            settles_declared: is_any_name
+                && self.patterns.iter().all(|&(_, node)| node == NodeId::ANY),
+            undeclared: (is_any_name && self.patterns.is_empty()).then_some(self.additional),
+        }
     }
 
     #[inline]
     pub(crate) fn allows_length(&self, length: usize) -> bool {
         (self.min..=self.max).contains(&(length as u64))
+    }
+}
+
+/// Gives the one schema of a member, where neither a pattern nor `propertyNames` has a say.
+#[derive(Clone, Copy)]
+pub(crate) struct ByName {
+    settles_declared: bool,
+    undeclared: Option<NodeId>,
+}
+
+impl ByName {
+    #[inline]
+    pub fn schema_of(self, member: &Member) -> Option<NodeId> {
+        match member.node {
+            Some(node) if self.settles_declared => Some(node),
+            Some(_) => None,
+            None => self.undeclared,
+        }
     }
 }

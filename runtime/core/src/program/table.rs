@@ -58,9 +58,8 @@ impl Words {
 
     #[inline]
     fn hash(self) -> usize {
-        let mixed = (self.head ^ self.tail.rotate_left(29)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        // The top bits of a product are the well-mixed ones.
-        (mixed.swap_bytes() & 0xffff) as usize
+        // The top bits of a product are the well-mixed ones, and ten are enough for any index.
+        (self.head.wrapping_add(self.tail).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 54) as usize
     }
 }
 
@@ -120,17 +119,17 @@ impl<'a, T: Copy> Table<'a, T> {
     #[inline]
     #[must_use]
     pub fn position(&self, name: &str) -> Option<usize> {
-        self.locate(name.as_bytes(), Words::of(name.as_bytes()))
+        self.locate(name.as_bytes(), Words::of(name.as_bytes())).map(|(position, _)| position)
     }
 
     /// Looks up a name whose `words` the caller could read more cheaply.
     #[inline]
     pub(crate) fn find(&self, name: &[u8], words: Words) -> Option<&'a T> {
-        Some(&self.entries.get(self.locate(name, words)?)?.value)
+        self.locate(name, words).map(|(_, value)| value)
     }
 
     #[inline]
-    fn locate(&self, name: &[u8], words: Words) -> Option<usize> {
+    fn locate(&self, name: &[u8], words: Words) -> Option<(usize, &'a T)> {
         let Some(mask) = self.slots.len().checked_sub(1) else {
             return if self.entries.is_empty() { None } else { self.bisect(name) };
         };
@@ -143,15 +142,17 @@ impl<'a, T: Copy> Table<'a, T> {
                 && known.len() == name.len()
                 && (name.len() <= 16 || known == name)
             {
-                return Some(position);
+                return Some((position, &entry.value));
             }
             slot += 1;
         }
     }
 
     #[inline(never)]
-    fn bisect(&self, name: &[u8]) -> Option<usize> {
-        self.entries.binary_search_by_key(&name, |entry| entry.name.as_bytes()).ok()
+    fn bisect(&self, name: &[u8]) -> Option<(usize, &'a T)> {
+        let position =
+            self.entries.binary_search_by_key(&name, |entry| entry.name.as_bytes()).ok()?;
+        Some((position, &self.entries[position].value))
     }
 }
 

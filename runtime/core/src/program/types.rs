@@ -2,7 +2,7 @@
 
 /// A set of JSON types. `integer` is a subset of `number`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Types(u8);
+pub struct Types(pub(super) u8);
 
 #[expect(missing_docs, reason = "each constant is the type of its name")]
 impl Types {

@@ -8,7 +8,7 @@ use super::fault::Fault;
 use super::location::Step;
 use super::outline::Rules;
 use crate::equality::first_repeat;
-use crate::program::{ArrayRule, Logic, Node, NodeId, ObjectRule, Unevaluated};
+use crate::program::{ArrayRule, Logic, Member, Node, NodeId, ObjectRule, Unevaluated};
 use crate::view::View;
 
 impl<'a> Explainer<'a> {
@@ -25,6 +25,9 @@ impl<'a> Explainer<'a> {
             ("prefixItems", "items")
         };
         for (index, item) in items.iter().enumerate() {
+            if self.is_settled(rule.item(index), item, site) {
+                continue;
+            }
             let child = (Step::Index(index), item);
             if let Some(&node) = rule.prefix.get(index) {
                 self.child(node, child, site, &[Step::Keyword(prefix), Step::Index(index)]);
@@ -65,8 +68,29 @@ impl<'a> Explainer<'a> {
         members: &'a Map<String, Value>,
         site: Site<'a, '_>,
     ) {
-        for name in rule.required.iter().filter(|name| !members.contains_key(**name)) {
-            self.fault(site, Fault::Missing(name));
+        // One quick pass sets aside the members that may be at fault.
+        let mut suspects = SmallVec::<[_; 8]>::new();
+        let (by_name, mut found) = (rule.by_name(), 0);
+        for (name, value) in members {
+            let member = rule.members.get(name).unwrap_or(&Member::UNKNOWN);
+            found |= member.required_bit;
+            let schema = by_name.schema_of(member);
+            if !schema.is_some_and(|node| self.is_settled(node, value, site)) {
+                if self.cx.limit().is_some() {
+                    return self.member(rule, (name, value), members, site);
+                }
+                suspects.push((name, value));
+            }
+        }
+        for (position, name) in rule.required.iter().enumerate() {
+            let is_there = if position < ObjectRule::MASK_BITS {
+                found & 1 << position != 0
+            } else {
+                members.contains_key(*name)
+            };
+            if !is_there {
+                self.fault(site, Fault::Missing(name));
+            }
         }
         if (members.len() as u64) < rule.min {
             self.fault(site, Fault::MinProperties(rule.min));
@@ -74,27 +98,43 @@ impl<'a> Explainer<'a> {
         if members.len() as u64 > rule.max {
             self.fault(site, Fault::MaxProperties(rule.max));
         }
-        for (name, value) in by_name(members) {
-            let child = (Step::Name(name), value);
-            if rule.names != NodeId::ANY {
-                let path = &site.path.then(Step::Name(name));
-                let site = Site {
-                    value: View::String(name),
-                    path,
-                    address: name.as_ptr().addr(),
-                    is_name: true,
-                    ..site
-                };
-                self.beneath(rule.names, site, &[Step::Keyword("propertyNames")]);
+        // The map's own order depends on `serde_json`'s features.
+        suspects.sort_unstable_by_key(|&(name, _): &(&String, _)| name);
+        for (name, value) in suspects {
+            self.member(rule, (name, value), members, site);
+            if self.check_limit(site) {
+                return;
             }
-            let declared = rule.property(name);
-            if let Some(node) = declared {
-                self.child(node, child, site, &[Step::Keyword("properties"), Step::Name(name)]);
-            }
-            let mut is_additional = declared.is_none();
-            for &(pattern, node) in rule.patterns {
-                if self.cx.matches(pattern, name) {
-                    is_additional = false;
+        }
+    }
+
+    fn member(
+        &mut self,
+        rule: &'a ObjectRule<'a>,
+        (name, value): (&'a str, &'a Value),
+        siblings: &'a Map<String, Value>,
+        site: Site<'a, '_>,
+    ) {
+        let child = (Step::Name(name), value);
+        if rule.names != NodeId::ANY {
+            let (path, address) = (&site.path.then(Step::Name(name)), name.as_ptr().addr());
+            let site = Site { value: View::String(name), path, address, is_name: true, ..site };
+            self.beneath(rule.names, site, &[Step::Keyword("propertyNames")]);
+        }
+        // With patterns, a member can be a suspect and still be valid.
+        let needs_a_look = |explainer: &mut Self, node| {
+            rule.patterns.is_empty() && rule.names == NodeId::ANY
+                || !explainer.is_settled(node, value, site)
+        };
+        let declared = rule.property(name);
+        if let Some(node) = declared.filter(|&node| needs_a_look(self, node)) {
+            self.child(node, child, site, &[Step::Keyword("properties"), Step::Name(name)]);
+        }
+        let mut is_additional = declared.is_none();
+        for &(pattern, node) in rule.patterns {
+            if self.cx.matches(pattern, name) {
+                is_additional = false;
+                if needs_a_look(self, node) {
                     self.child(
                         node,
                         child,
@@ -103,13 +143,10 @@ impl<'a> Explainer<'a> {
                     );
                 }
             }
-            if is_additional {
-                let unknown = Fault::Unknown { name, rules: &[rule], siblings: members };
-                self.leftover("additionalProperties", rule.additional, child, site, &unknown);
-            }
-            if self.check_limit(site) {
-                return;
-            }
+        }
+        if is_additional && needs_a_look(self, rule.additional) {
+            let unknown = Fault::Unknown { name, rules: &[rule], siblings };
+            self.leftover("additionalProperties", rule.additional, child, site, &unknown);
         }
     }
 
@@ -133,8 +170,12 @@ impl<'a> Explainer<'a> {
         if let View::Object(members) = site.value {
             let mut rules = Rules::new();
             self.outline().rules_of(owner, true, &mut rules);
-            for (name, value) in by_name(members) {
-                if !interpreter.covers_member(&claims, name, &mut self.cx) {
+            let mut sorted: Vec<_> = members.iter().collect();
+            sorted.sort_unstable_by_key(|&(name, _)| name);
+            for (name, value) in sorted {
+                if !interpreter.covers_member(&claims, name, &mut self.cx)
+                    && !self.is_settled(rule.rest, value, site)
+                {
                     let unknown = Fault::Unknown { name, rules: &rules, siblings: members };
                     self.leftover(
                         "unevaluatedProperties",
@@ -147,7 +188,9 @@ impl<'a> Explainer<'a> {
             }
         } else if let View::Array(items) = site.value {
             for (index, item) in items.iter().enumerate() {
-                if !interpreter.covers_item(&claims, index, item, &mut self.cx, site.depth) {
+                if !interpreter.covers_item(&claims, index, item, &mut self.cx, site.depth)
+                    && !self.is_settled(rule.rest, item, site)
+                {
                     self.leftover(
                         "unevaluatedItems",
                         rule.rest,
@@ -160,7 +203,7 @@ impl<'a> Explainer<'a> {
         }
     }
 
-    /// Explains a member or item of the value at `site`.
+    /// Explains a member or item of the value at `site`, which is not known to be valid.
     fn child(
         &mut self,
         node: NodeId,
@@ -168,9 +211,6 @@ impl<'a> Explainer<'a> {
         site: Site<'a, '_>,
         steps: &[Step<'_>],
     ) {
-        if self.is_settled(node, value, site) {
-            return;
-        }
         let path = &site.path.then(step);
         let site = Site {
             value: value.into(),
@@ -188,6 +228,7 @@ impl<'a> Explainer<'a> {
     }
 
     /// Whether a child is known to be valid. One that reaches a limit is walked to find the place.
+    #[inline]
     fn is_settled(&mut self, node: NodeId, value: &Value, site: Site<'a, '_>) -> bool {
         if self.cx.limit().is_some() {
             return false;
@@ -215,12 +256,4 @@ impl<'a> Explainer<'a> {
             self.child(node, child, site, &[step]);
         }
     }
-}
-
-/// The members in an order that does not depend on `serde_json`'s features.
-fn by_name(members: &Map<String, Value>) -> SmallVec<[(&str, &Value); 16]> {
-    let mut members: SmallVec<_> =
-        members.iter().map(|(name, value)| (name.as_str(), value)).collect();
-    members.sort_unstable_by_key(|&(name, _): &(&str, _)| name);
-    members
 }

@@ -107,22 +107,22 @@ impl<'a> Explainer<'a> {
         let fault = limit.as_ref().unwrap_or(fault);
         self.is_over = limit.is_some();
 
-        let mut text = String::with_capacity(192);
-        site.path.write(&mut text, PATH_BYTES);
-        let path_end = text.len();
-        site.schema.write(&mut text, SCHEMA_PATH_BYTES);
-        let schema_path_end = text.len();
-        if site.is_name {
-            text.push_str("property name ");
-        }
-        wording::describe(&mut text, fault, site.value);
-        if text.len() > schema_path_end + MESSAGE_BYTES {
-            text.truncate(text.floor_char_boundary(schema_path_end + MESSAGE_BYTES));
-            text.push('…');
-        }
+        let write_schema_path = |text: &mut String| site.schema.write(text, SCHEMA_PATH_BYTES);
+        let write_path = |text: &mut String| site.path.write(text, PATH_BYTES);
+        let write_message = |text: &mut String| {
+            let most = text.len() + MESSAGE_BYTES;
+            if site.is_name {
+                text.push_str("property name ");
+            }
+            wording::describe(text, fault, site.value);
+            if text.len() > most {
+                text.truncate(text.floor_char_boundary(most));
+                text.push('…');
+            }
+        };
         let keyword =
             if self.is_over { "limit" } else { site.schema.last_keyword().unwrap_or("false") };
-        self.report.push(Violation { text, path_end, schema_path_end, keyword });
+        self.report.push(Violation::new(keyword, write_schema_path, write_path, write_message));
     }
 
     /// Reports a limit if one has been reached. True if the walk should stop.

@@ -66,6 +66,7 @@ impl<'a> Trail<'a> {
 impl Step<'_> {
     fn write(self, out: &mut String) {
         const NAME_BYTES: usize = 100;
+        let is_wordlike = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
         if !matches!(self, Self::Reference(_)) {
             out.push('/');
         }
@@ -73,6 +74,9 @@ impl Step<'_> {
             Self::Keyword(keyword) => out.push_str(keyword),
             Self::Index(index) => _ = write!(out, "{index}"),
             Self::Reference(pointer) => Printable::new(pointer, 4 * NAME_BYTES).append_to(out),
+            Self::Name(name) if name.len() <= NAME_BYTES && name.bytes().all(is_wordlike) => {
+                out.push_str(name)
+            }
             Self::Name(name) => {
                 // One byte more than is shown keeps the mark that says the name was cut.
                 let name = &name[..name.ceil_char_boundary(NAME_BYTES + 1)];

@@ -101,7 +101,7 @@ impl<'a> Outline<'a> {
     /// What `id` describes, if a few words can say it.
     pub fn negated(&mut self, id: NodeId) -> Negated<'a> {
         let Some(node) = self.visit(id) else { return Negated::Other };
-        let bare = Node { types: node.types, plain: node.plain, ..Node::ANY };
+        let bare = Node::of_type(node.types);
         match (node.values, node.string, node.object, node.logic) {
             _ if *node == bare && node.types != Types::ALL => Negated::Types(node.types),
             (Some(values), ..) if *node == (Node { values: node.values, ..bare }) => {
@@ -114,7 +114,7 @@ impl<'a> Outline<'a> {
                 Negated::Pattern(pattern.source)
             }
             (None, _, Some(rule), [])
-                if node.types.without(Types::OBJECT) == node.plain
+                if node.types.without(Types::OBJECT) == node.unconstrained()
                     && rule.properties().next().is_none()
                     && *rule
                         == (ObjectRule {

@@ -1,6 +1,7 @@
 //! The report that users see.
 
 use std::fmt;
+use std::ops::Range;
 
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
@@ -13,29 +14,51 @@ const MOST_BYTES: usize = 4096;
 /// one line that is safe to print.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Violation {
-    /// The path, the schema path and the message, end to end.
-    pub(super) text: String,
-    pub(super) path_end: usize,
-    pub(super) schema_path_end: usize,
-    pub(super) keyword: &'static str,
+    /// The schema path, and then the line that is displayed: the path, a colon and the message.
+    text: String,
+    path: Range<usize>,
+    message_start: usize,
+    keyword: &'static str,
 }
 
 impl Violation {
+    /// Each closure appends one part.
+    pub(super) fn new(
+        keyword: &'static str,
+        schema_path: impl FnOnce(&mut String),
+        path: impl FnOnce(&mut String),
+        message: impl FnOnce(&mut String),
+    ) -> Self {
+        let mut text = String::with_capacity(256);
+        schema_path(&mut text);
+        let start = text.len();
+        path(&mut text);
+        let path = start..text.len();
+        text.push_str(if path.is_empty() { "(root): " } else { ": " });
+        let message_start = text.len();
+        message(&mut text);
+        Self { text, path, message_start, keyword }
+    }
+
     /// A violation that has no place in the instance or the schema.
     pub(super) fn of_whole(keyword: &'static str, message: &str) -> Self {
-        Self { text: message.to_owned(), path_end: 0, schema_path_end: 0, keyword }
+        Self::new(keyword, |_| {}, |_| {}, |text| text.push_str(message))
+    }
+
+    fn line(&self) -> &str {
+        &self.text[self.path.start..]
     }
 
     /// Where in the instance, as a JSON Pointer. Empty for the instance itself.
     #[must_use]
     pub fn path(&self) -> &str {
-        &self.text[..self.path_end]
+        &self.text[self.path.clone()]
     }
 
     /// Where in the schema, as a JSON Pointer. References within the document are followed.
     #[must_use]
     pub fn schema_path(&self) -> &str {
-        &self.text[self.path_end..self.schema_path_end]
+        &self.text[..self.path.start]
     }
 
     /// The keyword that failed. It is `limit` for a limit, `json` for text that is malformed or
@@ -48,7 +71,7 @@ impl Violation {
     /// What was expected, such as `must be at most 100`.
     #[must_use]
     pub fn message(&self) -> &str {
-        &self.text[self.schema_path_end..]
+        &self.text[self.message_start..]
     }
 
     /// At least its size in the longest of `Display`, `Debug` and JSON.
@@ -61,9 +84,7 @@ impl Violation {
 
 impl fmt::Display for Violation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if self.path().is_empty() { "(root)" } else { self.path() })?;
-        f.write_str(": ")?;
-        f.write_str(self.message())
+        f.write_str(self.line())
     }
 }
 
@@ -96,7 +117,6 @@ impl Serialize for Violation {
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Violations {
     list: Vec<Violation>,
-    bytes: usize,
     has_more: bool,
 }
 
@@ -104,15 +124,14 @@ impl Violations {
     /// Adds `violation`, unless it says nothing new or there is no room.
     pub(super) fn push(&mut self, violation: Violation) {
         const FRAME: usize = 64;
-        let is_same = |known: &Violation| {
-            known.path() == violation.path() && known.message() == violation.message()
-        };
-        if self.has_more || self.list.iter().any(is_same) {
+        if self.has_more || self.list.iter().any(|known| known.line() == violation.line()) {
             return;
         }
-        self.bytes += violation.size();
-        self.has_more = self.list.len() == MOST_VIOLATIONS
-            || !self.is_empty() && self.bytes + FRAME > MOST_BYTES;
+        // The first always fits.
+        let bytes =
+            || FRAME + self.list.iter().chain([&violation]).map(Violation::size).sum::<usize>();
+        self.has_more =
+            self.list.len() == MOST_VIOLATIONS || !self.is_empty() && bytes() > MOST_BYTES;
         if !self.has_more {
             self.list.push(violation);
         }
@@ -168,7 +187,7 @@ impl fmt::Debug for Violations {
         f.debug_struct("Violations")
             .field("list", &self.list)
             .field("has_more", &self.has_more)
-            .finish_non_exhaustive()
+            .finish()
     }
 }
 

@@ -1,5 +1,6 @@
 //! The keywords that read one object or array more than once.
 
+use serde_json::Value;
 use smallvec::SmallVec;
 
 use super::Scanner;
@@ -8,109 +9,94 @@ use super::syntax::{self, Step};
 use crate::program::{ArrayRule, Logic, Node, NodeId, ObjectRule, Tagged, Types};
 
 impl Scanner<'_> {
-    /// Reads an object or array under a node that has logic or lists values.
+    /// Reads an object or array under a node that is more than a rule for it.
     #[inline(never)]
     pub(super) fn composite(&mut self, node: &Node<'_>, byte: u8, at: usize, depth: u32) -> Step {
-        let (kind, has_rule) = match byte {
-            b'{' => (Types::OBJECT, node.object.is_some()),
-            _ => (Types::ARRAY, node.array.is_some()),
+        let kind = if byte == b'{' { Types::OBJECT } else { Types::ARRAY };
+        let has_rule = if byte == b'{' { node.object.is_some() } else { node.array.is_some() };
+        let mut logic = node.logic.iter().filter(|logic| logic.scope().contains(kind));
+        let step = match (logic.next(), logic.next()) {
+            _ if !node.types.contains(kind) => Err(at),
+            _ if needs_a_value(node, kind) => self.parsed(node, byte, at, depth),
+            (None, _) => self.rule(node, byte, at, depth),
+            (Some(only), None)
+                if !has_rule && let Some(step) = self.hand_on(only, byte, at, depth) =>
+            {
+                step
+            }
+            _ if byte == b'{' => self.indexed(node, at, depth),
+            _ => self.array_with_logic(node, at, depth),
         };
-        if !node.types.contains(kind) {
-            return Err(at);
+        if step == Err(at) {
+            self.judge_unread(at);
         }
-        let logic = node.logic.iter().filter(|logic| logic.scope().contains(kind));
-        let needs_a_value = node.values.is_some_and(|values| values.scope.contains(kind))
-            || logic.clone().any(|logic| {
-                matches!(logic, Logic::UnevaluatedProperties(_) | Logic::UnevaluatedItems(_))
-            });
-        if needs_a_value {
-            let end = self.unambiguous(byte, at, depth)?;
-            return if self.interpret_container(node, at, end, depth) { Ok(end) } else { Err(end) };
-        }
-        let mut end = if has_rule { Some(self.container(node, byte, at, depth)?) } else { None };
-        for logic in logic {
-            let is_first = end.is_none();
-            end = self
-                .logic(logic, byte, at, depth, is_first)
-                .map_err(|stop| end.unwrap_or(stop))?
-                .or(end);
-        }
-        end.map_or_else(|| self.container(node, byte, at, depth), Ok)
+        step
     }
 
-    /// Applies one keyword. Gives the end of the value, if that was found on the way.
-    fn logic(
-        &mut self,
-        logic: &Logic<'_>,
-        byte: u8,
-        at: usize,
-        depth: u32,
-        is_first: bool,
-    ) -> Result<Option<usize>, usize> {
-        let mut end = None;
+    fn rule(&mut self, node: &Node<'_>, byte: u8, at: usize, depth: u32) -> Step {
+        match (byte, node.object, node.array) {
+            (b'{', Some(rule), _) => self.plain_object(rule, at, depth),
+            (b'[', _, Some(rule)) => self.array(rule, at, depth),
+            _ => self.skip_container(byte, at, depth),
+        }
+    }
+
+    /// Leaves the container to another node, if `logic` passes just when some other node does.
+    fn hand_on(&mut self, logic: &Logic<'_>, byte: u8, at: usize, depth: u32) -> Option<Step> {
         let node = match *logic {
-            Logic::Tagged(tagged) => self.case(tagged, at, depth).ok_or(at)?,
-            Logic::Dependency(dependency) => {
-                if self.find_member(dependency.trigger, at, depth).is_none() {
-                    return Ok(None);
-                }
-                if !dependency
-                    .required
-                    .iter()
-                    .all(|name| self.find_member(name, at, depth).is_some())
-                {
-                    return Err(at);
-                }
-                dependency.node
-            }
             Logic::Ref { node, .. } | Logic::For(_, node) | Logic::Guard(node) => node,
-            // These can turn a failure into a pass, so a failure must not be due to the syntax or
-            // to just one occurrence of a key.
-            Logic::One(_) | Logic::Not(_) | Logic::If(..) => {
-                let end = self.unambiguous(byte, at, depth)?;
-                let outer = self.unambiguous_until;
-                self.unambiguous_until = outer.max(end);
-                let holds = logic.combine(|node| self.branch(node, byte, at, depth).is_ok());
-                self.unambiguous_until = outer;
-                return if holds == Some(true) { Ok(Some(end)) } else { Err(end) };
+            // The branch checks every occurrence of the tag.
+            Logic::Tagged(tagged) => self
+                .find_member(tagged.tag, at, depth)
+                .map_or(tagged.absent, |at| self.case(tagged, at)),
+            Logic::Any(nodes) => {
+                return Some(
+                    nodes
+                        .iter()
+                        .find_map(|&node| self.branch(node, byte, at, depth).ok())
+                        .ok_or(at),
+                );
             }
-            Logic::All(_)
-            | Logic::Any(_)
-            | Logic::UnevaluatedProperties(_)
-            | Logic::UnevaluatedItems(_) => {
-                let holds = logic.combine(|node| {
-                    self.branch(node, byte, at, depth).map(|after| end = Some(after)).is_ok()
-                });
-                return if holds == Some(true) { Ok(end) } else { Err(at) };
-            }
+            _ => return None,
         };
-        if is_first { self.open(node, byte, at, depth) } else { self.branch(node, byte, at, depth) }
-            .map(Some)
+        Some(self.open(|scanner| scanner.container(node, byte, at, depth)).unwrap_or(Err(at)))
+    }
+
+    fn array_with_logic(&mut self, node: &Node<'_>, at: usize, depth: u32) -> Step {
+        let end = self.rule(node, b'[', at, depth)?;
+        for logic in node.logic.iter().filter(|logic| logic.scope().contains(Types::ARRAY)) {
+            if is_negative(logic) {
+                self.unambiguous(b'[', at, depth).map_err(|_| end)?;
+            }
+            if logic.combine(|node| self.branch(node, b'[', at, depth).is_ok()) != Some(true) {
+                return Err(end);
+            }
+        }
+        Ok(end)
     }
 
     /// Reads a value that some other node reads too.
     pub(super) fn branch(&mut self, node: NodeId, byte: u8, at: usize, depth: u32) -> Step {
-        let step = self.open(node, byte, at, depth);
+        let step = self.open(|scanner| scanner.any_value(node, byte, at, depth)).unwrap_or(Err(at));
         self.charge(at, step);
         step
     }
 
-    /// Hands a value on to another node.
-    fn open(&mut self, node: NodeId, byte: u8, at: usize, depth: u32) -> Step {
-        const SAFE_ON_ANY_STACK: u32 = 96;
+    /// Applies one more node to a value, unless it is time to give up.
+    pub(super) fn open<T>(&mut self, apply: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        const SAFE_ON_ANY_STACK: u32 = 48;
         self.gave_up |= self.open_branches >= SAFE_ON_ANY_STACK;
-        if self.gave_up {
-            return Err(at);
-        }
-        self.open_branches += 1;
-        let step = self.value(node, byte, at, depth);
-        self.open_branches -= 1;
-        step
+        (!self.gave_up).then(|| {
+            self.open_branches += 1;
+            let result = apply(self);
+            self.open_branches -= 1;
+            result
+        })
     }
 
     /// Counts a second reading. The scanner remembers no verdicts, so it leaves costly text to the
     /// interpreter, which does.
-    fn charge(&mut self, at: usize, step: Step) {
+    pub(super) fn charge(&mut self, at: usize, step: Step) {
         const PASSES_WORTH_A_PARSE: usize = 8;
         const FREE_BYTES: usize = 2048;
         const COST_OF_A_START: usize = 8;
@@ -121,42 +107,50 @@ impl Scanner<'_> {
     }
 
     /// Reads a container, if it is well-formed and repeats no key at any level.
-    fn unambiguous(&mut self, byte: u8, at: usize, depth: u32) -> Step {
+    pub(super) fn unambiguous(&mut self, byte: u8, at: usize, depth: u32) -> Step {
         if self.gave_up {
             return Err(at);
-        }
-        if at < self.unambiguous_until {
-            return self.branch(NodeId::ANY, byte, at, depth);
         }
         let step = self.without_repeats(byte, at, depth, &mut None);
         self.charge(at, step);
         step
     }
 
-    fn interpret_container(&mut self, node: &Node<'_>, at: usize, end: usize, depth: u32) -> bool {
+    /// Parses a container, and asks the interpreter about it.
+    pub(super) fn parsed(&mut self, node: &Node<'_>, byte: u8, at: usize, depth: u32) -> Step {
+        let end = self.unambiguous(byte, at, depth)?;
         self.charge(at, Ok(end));
-        !self.gave_up && self.interpret_parsed(node, at, end, depth)
-    }
-
-    /// The branch that the object at `at` chooses. That branch checks every occurrence of the tag.
-    fn case(&mut self, tagged: &Tagged<'_>, at: usize, depth: u32) -> Option<NodeId> {
-        match self.find_member(tagged.tag, at, depth) {
-            None => Some(tagged.absent),
-            Some((b'"', at)) => {
-                let tag = Literal::read(self.text, at).ok()?;
-                tagged.cases.get_bytes(tag.bytes(self.text, &mut Buffer::new())).copied()
-            }
-            Some((b'{', at)) => {
-                self.refuse_unread(at);
-                None
-            }
-            Some(_) => None,
+        if !self.gave_up && self.interpret_parsed(node, at, end, depth) {
+            Ok(end)
+        } else {
+            Err(end)
         }
     }
 
-    /// The first byte and position of a member's value in the object at `at`. A malformed object
-    /// may hide the member; it fails later, when it is read in full.
-    fn find_member(&mut self, wanted: &str, at: usize, depth: u32) -> Option<(u8, usize)> {
+    /// The branch that the tag whose value is at `at` chooses.
+    pub(super) fn case(&mut self, tagged: &Tagged<'_>, at: usize) -> NodeId {
+        let text = self.text;
+        tagged.case(match text.get(at) {
+            Some(b'"') => Literal::read(text, at).ok().and_then(|tag| {
+                tagged.values.strings.get_bytes(tag.bytes(text, &mut Buffer::new())).copied()
+            }),
+            None | Some(b'{' | b'[') => {
+                self.judge_unread(at);
+                None
+            }
+            Some(&byte) => {
+                let tag = self
+                    .skip(byte, at, 0)
+                    .ok()
+                    .and_then(|end| serde_json::from_slice::<Value>(&text[at..end]).ok());
+                tag.and_then(|tag| tagged.values.position(&tag))
+            }
+        })
+    }
+
+    /// The position of a member's value in the object at `at`. A malformed object may hide the
+    /// member; it fails later, when it is read in full.
+    fn find_member(&mut self, wanted: &str, at: usize, depth: u32) -> Option<usize> {
         if self.gave_up {
             return None;
         }
@@ -164,10 +158,10 @@ impl Scanner<'_> {
         let mut found = None;
         let step = syntax::object(text, at, depth, |name, byte, at| {
             if name.bytes(text, &mut Buffer::new()) == wanted.as_bytes() {
-                found = Some((byte, at));
+                found = Some(at);
                 return Err(at);
             }
-            self.value(NodeId::ANY, byte, at, depth + 1)
+            self.skip(byte, at, depth + 1)
         });
         self.charge(at, step);
         found
@@ -175,19 +169,12 @@ impl Scanner<'_> {
 
     /// `uniqueItems` and `contains`, for an array whose items have passed their own schemas.
     #[inline(never)]
-    pub(super) fn compare_items(
-        &mut self,
-        rule: &ArrayRule<'_>,
-        at: usize,
-        end: usize,
-        depth: u32,
-    ) -> bool {
+    pub(super) fn compare_items(&mut self, rule: &ArrayRule<'_>, at: usize, depth: u32) -> bool {
         if rule.contains.is_none() && self.are_few_distinct_strings(at, depth) {
             return true;
         }
         let rule = ArrayRule { unique: rule.unique, contains: rule.contains, ..ArrayRule::ANY };
-        self.unambiguous(b'[', at, depth).is_ok()
-            && self.interpret_container(&Node { array: Some(&rule), ..Node::ANY }, at, end, depth)
+        self.parsed(&Node { array: Some(&rule), ..Node::ANY }, b'[', at, depth).is_ok()
     }
 
     /// Settles `uniqueItems` for the usual short list of names.
@@ -210,20 +197,25 @@ impl Scanner<'_> {
 
     /// `minProperties` and a long `required`, for an object that has passed the rest of its rule.
     #[cold]
-    pub(super) fn recount_members(
-        &mut self,
-        rule: &ObjectRule<'_>,
-        at: usize,
-        end: usize,
-        depth: u32,
-    ) -> bool {
-        self.unambiguous(b'{', at, depth).is_ok()
-            && (rule.required_beyond_mask().is_empty()
-                || self.interpret_container(
-                    &Node { object: Some(rule), ..Node::ANY },
-                    at,
-                    end,
-                    depth,
-                ))
+    pub(super) fn recount_members(&mut self, rule: &ObjectRule<'_>, at: usize, depth: u32) -> bool {
+        if rule.required_beyond_mask().is_empty() {
+            return self.unambiguous(b'{', at, depth).is_ok();
+        }
+        self.parsed(&Node { object: Some(rule), ..Node::ANY }, b'{', at, depth).is_ok()
     }
+}
+
+/// Whether `node` has a keyword for this `kind` of container that only the interpreter checks.
+pub(super) fn needs_a_value(node: &Node<'_>, kind: Types) -> bool {
+    let is_unevaluated = |logic: &Logic<'_>| {
+        matches!(logic, Logic::UnevaluatedProperties(_) | Logic::UnevaluatedItems(_))
+    };
+    node.values.is_some_and(|values| values.scope.contains(kind))
+        || node.logic.iter().any(|logic| is_unevaluated(logic) && logic.scope() == kind)
+}
+
+/// Whether `logic` can turn a failure into a pass. The failure must then not be due to the syntax,
+/// or to just one occurrence of a key.
+pub(super) fn is_negative(logic: &Logic<'_>) -> bool {
+    matches!(logic, Logic::One(_) | Logic::Not(_) | Logic::If(..))
 }

@@ -2,14 +2,16 @@
 //!
 //! Every occurrence of a repeated key is checked, so text that passes is valid whichever one a
 //! later parser keeps. Keywords that this argument does not cover first make sure that no key
-//! repeats (`logic`).
+//! repeats (`logic`, `indexed`).
 //!
 //! Whatever is rare goes to the interpreter: one value at a time where possible, and the whole text
 //! once branches have read it several times over.
 
+mod indexed;
 mod logic;
 mod number;
 mod repeats;
+mod skip;
 mod string;
 mod syntax;
 
@@ -47,9 +49,8 @@ fn is_valid_parsed(program: &Program<'_>, text: &[u8]) -> bool {
 pub(crate) fn is_json_of_type(text: &[u8], types: Types) -> bool {
     let nodes = [Node::ANY, Node::NEVER, Node::of_type(types)];
     let (byte, at) = token(text, 0);
-    Scanner::new(&nodes, text)
-        .value(NodeId(2), byte, at, 0)
-        .is_ok_and(|end| token(text, end).1 == text.len())
+    let step = Scanner::new(&nodes, text).any_value(NodeId::new(2, types), byte, at, 0);
+    step.is_ok_and(|end| token(text, end).1 == text.len())
 }
 
 struct Scanner<'a> {
@@ -61,55 +62,39 @@ struct Scanner<'a> {
     reread: usize,
     /// Nodes that are open on top of another one for the same value.
     open_branches: u32,
-    /// The open container that is known to be well-formed and to repeat no key ends here.
-    unambiguous_until: usize,
 }
 
+#[expect(clippy::inline_always, reason = "a call for each member is a fifth of the time")]
 impl<'a> Scanner<'a> {
     fn new(nodes: &'a [Node<'a>], text: &'a [u8]) -> Self {
-        Self { nodes, text, gave_up: false, reread: 0, open_branches: 0, unambiguous_until: 0 }
+        Self { nodes, text, gave_up: false, reread: 0, open_branches: 0 }
     }
 
     /// Reads the value that starts with `byte` at `at`, if it satisfies `node`.
-    #[inline]
+    #[inline(always)]
     fn value(&mut self, node: NodeId, byte: u8, at: usize, depth: u32) -> Step {
-        let node = &self.nodes[node.index()];
-        if byte != b'"' {
-            return self.other_value(node, byte, at, depth);
+        if byte == b'"' {
+            let literal = Literal::read(self.text, at)?;
+            let is_valid = node.plain().contains(Types::STRING) || self.string(node, literal);
+            if is_valid { Ok(literal.after()) } else { Err(literal.after()) }
+        } else if byte <= b'9' {
+            self.number(node, at)
+        } else if byte == b'{' || byte == b'[' {
+            self.container(node, byte, at, depth)
+        } else {
+            self.word(node, at)
         }
-        let literal = Literal::read(self.text, at)?;
-        let is_valid = node.plain.contains(Types::STRING) || self.string(node, literal);
-        if is_valid { Ok(literal.after()) } else { Err(literal.after()) }
     }
 
-    fn other_value(&mut self, node: &Node<'_>, byte: u8, at: usize, depth: u32) -> Step {
-        let (end, view) = match byte {
-            b'{' | b'[' => {
-                let step = if node.logic.is_empty() && node.values.is_none() {
-                    self.container(node, byte, at, depth)
-                } else {
-                    self.composite(node, byte, at, depth)
-                };
-                if step == Err(at) {
-                    self.refuse_unread(at);
-                }
-                return step;
-            }
-            b't' => (syntax::word(self.text, at, *b"true")?, View::Bool(true)),
-            b'f' => (syntax::word(self.text, at, *b"false")?, View::Bool(false)),
-            b'n' => (syntax::word(self.text, at, *b"null")?, View::Null),
-            _ => return self.number(node, at),
-        };
-        if node.plain.contains(view.kind()) || self.interpret(node, view, 0) {
-            Ok(end)
-        } else {
-            Err(end)
-        }
+    /// `value` as a call, for the places where speed does not depend on it.
+    #[inline(never)]
+    fn any_value(&mut self, node: NodeId, byte: u8, at: usize, depth: u32) -> Step {
+        self.value(node, byte, at, depth)
     }
 
     #[inline(never)]
-    fn string(&mut self, node: &Node<'_>, literal: Literal) -> bool {
-        let text = self.text;
+    fn string(&mut self, node: NodeId, literal: Literal) -> bool {
+        let (node, text) = (&self.nodes[node.index()], self.text);
         let is_simple = node.types.contains(Types::STRING) && node.logic.is_empty();
         match (node.values, node.string) {
             (Some(values), [])
@@ -133,62 +118,105 @@ impl<'a> Scanner<'a> {
     }
 
     #[inline(never)]
-    fn number(&mut self, node: &Node<'_>, at: usize) -> Step {
+    fn number(&mut self, node: NodeId, at: usize) -> Step {
+        if node.plain().contains(Types::NUMBER) {
+            return number::skip(self.text, at);
+        }
         let (number, end) = number::read(self.text, at)?;
-        let is_valid = node.plain.contains(Types::NUMBER)
-            || node.accepts_number(number)
-                && (node.values.is_none() && node.logic.is_empty()
-                    || self.interpret_parsed(node, at, end, 0));
+        let node = &self.nodes[node.index()];
+        let is_valid = node.accepts_number(number)
+            && (node.values.is_none() && node.logic.is_empty()
+                || self.interpret_parsed(node, at, end, 0));
         if is_valid { Ok(end) } else { Err(end) }
     }
 
-    /// Checks the type of an object or array and the rule for that type.
-    #[inline]
-    fn container(&mut self, node: &Node<'_>, byte: u8, at: usize, depth: u32) -> Step {
-        if byte == b'{' && node.types.contains(Types::OBJECT) {
-            self.object(node.object.unwrap_or(&ObjectRule::ANY), at, depth)
-        } else if byte == b'[' && node.types.contains(Types::ARRAY) {
-            self.array(node.array.unwrap_or(&ArrayRule::ANY), at, depth)
-        } else {
-            Err(at)
+    #[inline(never)]
+    fn word(&mut self, node: NodeId, at: usize) -> Step {
+        let (view, end) = syntax::word(self.text, at)?;
+        let is_valid = node.plain().contains(view.kind())
+            || self.interpret(&self.nodes[node.index()], view, 0);
+        if is_valid { Ok(end) } else { Err(end) }
+    }
+
+    #[inline(never)]
+    fn container(&mut self, id: NodeId, byte: u8, at: usize, depth: u32) -> Step {
+        let kind = if byte == b'{' { Types::OBJECT } else { Types::ARRAY };
+        if id.plain().contains(kind) {
+            return self.skip_container(byte, at, depth);
+        }
+        let node = &self.nodes[id.index()];
+        let is_simple = node.types.contains(kind) && node.logic.is_empty() && node.values.is_none();
+        match (byte, node.object, node.array) {
+            (b'{', Some(rule), _) if is_simple => self.plain_object(rule, at, depth),
+            (b'[', _, Some(rule)) if is_simple => self.array(rule, at, depth),
+            _ => self.composite(node, byte, at, depth),
         }
     }
 
     #[inline(never)]
     fn array(&mut self, rule: &ArrayRule<'_>, at: usize, depth: u32) -> Step {
         let mut length = 0;
-        let end = syntax::array(self.text, at, depth, |byte, at| {
-            length += 1;
-            self.value(rule.item(length - 1), byte, at, depth + 1)
-        })?;
+        let end = syntax::array(
+            self.text,
+            at,
+            depth,
+            #[inline(always)]
+            |byte, at| {
+                length += 1;
+                self.value(rule.item(length - 1), byte, at, depth + 1)
+            },
+        )?;
         let compares_items = rule.contains.is_some() || rule.unique && length > 1;
-        let is_valid = rule.allows_length(length)
-            && (!compares_items || self.compare_items(rule, at, end, depth));
+        let is_valid =
+            rule.allows_length(length) && (!compares_items || self.compare_items(rule, at, depth));
         if is_valid { Ok(end) } else { Err(end) }
     }
 
     #[inline(never)]
-    fn object(&mut self, rule: &ObjectRule<'_>, at: usize, depth: u32) -> Step {
-        let text = self.text;
-        let is_by_name = rule.is_by_name();
+    fn plain_object(&mut self, rule: &ObjectRule<'_>, at: usize, depth: u32) -> Step {
+        self.object(rule, at, depth, |_, _| {})
+    }
+
+    /// Reads an object, and shows `note` each name and the position of its value.
+    #[inline(always)]
+    fn object(
+        &mut self,
+        rule: &ObjectRule<'_>,
+        at: usize,
+        depth: u32,
+        mut note: impl FnMut(Literal, usize),
+    ) -> Step {
+        let (text, by_name) = (self.text, rule.by_name());
         let (mut found, mut length) = (0, 0);
-        let end = syntax::object(text, at, depth, |name, byte, at| {
-            length += 1;
-            let raw = name.raw(text);
-            if name.has_escapes || !is_by_name || is_reserved(raw) {
-                let (required_bit, end) = self.unusual_member(rule, name, byte, at, depth)?;
-                found |= required_bit;
-                return Ok(end);
-            }
-            let member = rule.members.find(raw, name.words(text)).unwrap_or(&Member::UNKNOWN);
-            found |= member.required_bit;
-            self.value(member.node.unwrap_or(rule.additional), byte, at, depth + 1)
-        })?;
+        let end = syntax::object(
+            text,
+            at,
+            depth,
+            #[inline(always)]
+            |name, byte, at| {
+                note(name, at);
+                length += 1;
+                let raw = name.raw(text);
+                let member = rule.members.find(raw, name.words(text)).unwrap_or(&Member::UNKNOWN);
+                match by_name.schema_of(member) {
+                    Some(node) if !name.has_escapes && !is_reserved(raw) => {
+                        found |= member.required_bit;
+                        self.value(node, byte, at, depth + 1)
+                    }
+                    _ => {
+                        let (required_bit, end) =
+                            self.unusual_member(rule, name, byte, at, depth)?;
+                        found |= required_bit;
+                        Ok(end)
+                    }
+                }
+            },
+        )?;
         // A repeated key is counted twice, and the mask has no bit for some names.
         let needs_a_map = rule.min > 1 || !rule.required_beyond_mask().is_empty();
         let is_valid = found == rule.required_mask()
             && rule.allows_length(length)
-            && (!needs_a_map || self.recount_members(rule, at, end, depth));
+            && (!needs_a_map || self.recount_members(rule, at, depth));
         if is_valid { Ok(end) } else { Err(end) }
     }
 
@@ -211,7 +239,7 @@ impl<'a> Scanner<'a> {
         let is_valid =
             interpreter.each_schema_of(rule, name, member.node, &mut context, |node, _| {
                 let step = match last {
-                    None => self.value(node, byte, at, depth + 1),
+                    None => self.any_value(node, byte, at, depth + 1),
                     Some(_) => self.branch(node, byte, at, depth + 1),
                 };
                 last.insert(step).is_ok()
@@ -219,17 +247,6 @@ impl<'a> Scanner<'a> {
         self.gave_up |= context.limit().is_some() || is_reserved(name.as_bytes());
         let end = last.unwrap_or(Err(at))?;
         if is_valid { Ok((member.required_bit, end)) } else { Err(end) }
-    }
-
-    /// A value is refused unread. If it only looks like an object, that may be wrong.
-    #[cold]
-    fn refuse_unread(&mut self, at: usize) {
-        let text = self.text;
-        if let (b'{', (b'"', quote)) = (text[at], token(text, at + 1))
-            && let Ok(name) = Literal::read(text, quote)
-        {
-            self.gave_up |= is_reserved(name.bytes(text, &mut Buffer::new()));
-        }
     }
 
     /// Asks the interpreter about a value.

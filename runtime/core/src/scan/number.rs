@@ -2,8 +2,14 @@
 
 use crate::number::Num;
 
+/// The position after the number at `start`. Its value is never computed.
+pub(super) fn skip(text: &[u8], start: usize) -> Result<usize, usize> {
+    read(text, start).map(|(_, end)| end)
+}
+
 /// The number at `start`, and the position after it.
-#[inline]
+#[inline(always)]
+#[expect(clippy::inline_always, reason = "so that `skip` drops the arithmetic")]
 pub(super) fn read(text: &[u8], start: usize) -> Result<(Num, usize), usize> {
     // Up to here both the digits and a power of ten are exact floats, so their quotient is the
     // correctly rounded value.

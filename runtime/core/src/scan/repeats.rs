@@ -7,7 +7,6 @@ use smallvec::SmallVec;
 
 use super::syntax::{self, Step, token};
 use super::{Scanner, is_reserved};
-use crate::program::{Node, NodeId};
 
 /// Why text does not stand for one value.
 pub(crate) enum ParseError {
@@ -27,7 +26,7 @@ pub(crate) fn parse(text: &[u8]) -> Result<Value, ParseError> {
     let (byte, at) = token(text, 0);
     let mut repeat = None;
     // The text is well-formed, so only a repeat can stop this.
-    let _ = Scanner::new(&[Node::ANY], text).without_repeats(byte, at, 0, &mut repeat);
+    let _ = Scanner::new(&[], text).without_repeats(byte, at, 0, &mut repeat);
     repeat.map_or(Ok(value), |repeat| Err(ParseError::Repeated(repeat)))
 }
 
@@ -45,7 +44,7 @@ impl Scanner<'_> {
             b'[' => syntax::array(self.text, at, depth, |byte, at| {
                 self.without_repeats(byte, at, depth + 1, repeat)
             }),
-            _ => self.value(NodeId::ANY, byte, at, depth),
+            _ => self.skip(byte, at, depth),
         }
     }
 

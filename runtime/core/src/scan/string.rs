@@ -1,5 +1,7 @@
 //! String literals, read sixteen bytes at a time and decoded only when something needs the text.
 
+#![expect(clippy::inline_always, reason = "most strings end within one block, sooner than a call")]
+
 use smallvec::SmallVec;
 use wide::{i8x16, u8x16};
 
@@ -19,7 +21,7 @@ pub(super) struct Literal {
 }
 
 /// A bit for each quote, backslash and control character, and if `ASCII` for each byte above ASCII.
-#[inline]
+#[inline(always)]
 fn stops<const ASCII: bool>(block: [u8; BLOCK]) -> u32 {
     let bytes = u8x16::from_array(block);
     let marks = bytes.simd_eq(u8x16::splat(b'"')) | bytes.simd_eq(u8x16::splat(b'\\'));
@@ -33,7 +35,7 @@ fn stops<const ASCII: bool>(block: [u8; BLOCK]) -> u32 {
 }
 
 /// The position of the first stop from `at`, or the end of the text.
-#[inline]
+#[inline(always)]
 fn next_stop<const ASCII: bool>(text: &[u8], mut at: usize) -> usize {
     while let Some(block) = text.get(at..).and_then(<[u8]>::first_chunk) {
         let stops = stops::<ASCII>(*block);
@@ -42,9 +44,15 @@ fn next_stop<const ASCII: bool>(text: &[u8], mut at: usize) -> usize {
         }
         at += BLOCK;
     }
-    let left = text.len().saturating_sub(at);
+    let (last, shift) = last_block(text, at);
+    at + ((stops::<ASCII>(last) | 1 << BLOCK) >> shift).trailing_zeros() as usize
+}
+
+/// The block that ends the text, and how much of it lies before `at`.
+#[inline]
+fn last_block(text: &[u8], at: usize) -> ([u8; BLOCK], usize) {
     let last = text.last_chunk().copied().unwrap_or_else(|| padded(text));
-    at + ((stops::<ASCII>(last) | 1 << BLOCK) >> (BLOCK - left)).trailing_zeros() as usize
+    (last, BLOCK - text.len().saturating_sub(at))
 }
 
 /// A text shorter than a block, at the end of one.
@@ -55,20 +63,40 @@ fn padded(text: &[u8]) -> [u8; BLOCK] {
     block
 }
 
-/// The character that the escape at `at` stands for, and the position after it.
-#[inline]
-fn escape(text: &[u8], at: usize) -> Option<(char, usize)> {
-    let character = match *text.get(at + 1)? {
-        byte @ (b'"' | b'\\' | b'/') => byte.into(),
-        b'n' => '\n',
-        b't' => '\t',
-        b'r' => '\r',
-        b'b' => '\u{8}',
-        b'f' => '\u{c}',
-        b'u' => return unicode_escape(text, at),
-        _ => return None,
+/// The stops among the two blocks from `at`, and which of their bytes are above ASCII.
+#[inline(always)]
+fn wide_stops(text: &[u8], at: usize) -> (u64, u32) {
+    let block = |at: usize| match text.get(at..).and_then(<[u8]>::first_chunk) {
+        Some(block) => (stops::<false>(*block), u8x16::from_array(*block).to_bitmask()),
+        None => {
+            let (last, shift) = last_block(text, at);
+            (
+                (stops::<false>(last) | 1 << BLOCK) >> shift,
+                u8x16::from_array(last).to_bitmask() >> shift,
+            )
+        }
     };
-    Some((character, at + 2))
+    let (first, second) = (block(at), block(at + BLOCK));
+    (u64::from(first.0) | u64::from(second.0) << BLOCK, first.1 | second.1)
+}
+
+/// For each byte, the character that it stands for after a backslash, or zero.
+static SHORT_ESCAPES: [u8; 256] = {
+    let (written, meant) = (br#""\/bfnrt"#, b"\"\\/\x08\x0c\n\r\t");
+    let (mut table, mut index) = ([0; 256], 0);
+    while index < written.len() {
+        table[written[index] as usize] = meant[index];
+        index += 1;
+    }
+    table
+};
+
+/// The character that the escape at `at` stands for, and the position after it.
+fn escape(text: &[u8], at: usize) -> Option<(char, usize)> {
+    match SHORT_ESCAPES[usize::from(*text.get(at + 1)?)] {
+        0 => unicode_escape(text, at),
+        byte => Some((byte.into(), at + 2)),
+    }
 }
 
 fn unicode_escape(text: &[u8], at: usize) -> Option<(char, usize)> {
@@ -86,7 +114,7 @@ fn unicode_escape(text: &[u8], at: usize) -> Option<(char, usize)> {
 
 impl Literal {
     /// Reads the string whose opening quote is at `quote`.
-    #[inline]
+    #[inline(always)]
     pub fn read(text: &[u8], quote: usize) -> Result<Self, usize> {
         let start = quote + 1;
         let stop = next_stop::<true>(text, start);
@@ -97,28 +125,32 @@ impl Literal {
         Ok(Self { start, end, has_escapes })
     }
 
-    /// Goes on from the first byte that is not plain ASCII.
+    /// Goes on from the first byte that is not plain ASCII. Escapes come in clusters, so every stop
+    /// of a block is handled before the next block is loaded.
     #[inline(never)]
-    fn read_rest(text: &[u8], mut at: usize) -> Option<(usize, bool)> {
-        let mut has_escapes = false;
-        let mut ascii_until = None;
+    fn read_rest(text: &[u8], from: usize) -> Option<(usize, bool)> {
+        let (mut at, mut has_escapes, mut high) = (from, false, 0);
         loop {
-            match *text.get(at)? {
-                b'"' => break,
-                b'\\' => (has_escapes, at) = (true, escape(text, at)?.1),
-                0..0x20 => return None,
-                _ => ascii_until = Some(at),
+            let (mut stops, above_ascii) = wide_stops(text, at);
+            high |= above_ascii;
+            let mut next = at + 2 * BLOCK;
+            while stops != 0 {
+                let stop = at + stops.trailing_zeros() as usize;
+                let after = match *text.get(stop)? {
+                    b'"' => {
+                        let is_utf8 =
+                            high == 0 || simdutf8::basic::from_utf8(&text[from..stop]).is_ok();
+                        return is_utf8.then_some((stop, has_escapes));
+                    }
+                    b'\\' if SHORT_ESCAPES[usize::from(*text.get(stop + 1)?)] != 0 => stop + 2,
+                    _ => unicode_escape(text, stop)?.1,
+                };
+                has_escapes = true;
+                stops &= u64::MAX << (after - at);
+                next = next.max(after);
             }
-            at = if ascii_until.is_none() {
-                next_stop::<true>(text, at)
-            } else {
-                next_stop::<false>(text, at)
-            };
+            at = next;
         }
-        if let Some(first) = ascii_until {
-            simdutf8::basic::from_utf8(&text[first..at]).ok()?;
-        }
-        Some((at, has_escapes))
     }
 
     /// The position after the closing quote.
@@ -134,7 +166,7 @@ impl Literal {
     }
 
     /// The [`Words`] of the string as it is written, read without branching on its length.
-    #[inline]
+    #[inline(always)]
     pub fn words(self, text: &[u8]) -> Words {
         let word = |at: usize| Some(u64::from_le_bytes(*text.get(at..)?.first_chunk()?));
         let length = self.end - self.start;

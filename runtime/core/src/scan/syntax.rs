@@ -1,6 +1,9 @@
 //! JSON's punctuation. This and its two siblings accept exactly the text that `serde_json` does.
 
+#![expect(clippy::inline_always, reason = "a call for each member is a fifth of the time")]
+
 use super::string::Literal;
+use crate::view::View;
 
 /// The position after what was read or, on failure, how far reading got.
 pub(super) type Step = Result<usize, usize>;
@@ -9,25 +12,30 @@ pub(super) type Step = Result<usize, usize>;
 const TOO_DEEP: u32 = 127;
 
 /// The first byte from `at` that is not white space, and its position. Zero at the end.
-#[inline]
+#[inline(always)]
 pub(super) fn token(text: &[u8], mut at: usize) -> (u8, usize) {
     loop {
-        let byte = text.get(at).copied().unwrap_or(0);
-        if byte > b' ' || !matches!(byte, b' ' | b'\n' | b'\r' | b'\t') {
+        let Some(&byte) = text.get(at) else { return (0, at) };
+        if byte > b' ' || byte != b' ' && !matches!(byte, b'\n' | b'\r' | b'\t') {
             return (byte, at);
         }
         at += 1;
     }
 }
 
-/// Reads `word`.
+/// Reads `true`, `false` or `null`.
 #[inline]
-pub(super) fn word<const N: usize>(text: &[u8], at: usize, word: [u8; N]) -> Step {
-    if text.get(at..at + N) == Some(&word) { Ok(at + N) } else { Err(at) }
+pub(super) fn word(text: &[u8], at: usize) -> Result<(View<'static>, usize), usize> {
+    match text.get(at..).and_then(<[u8]>::first_chunk) {
+        Some(b"true") => Ok((View::Bool(true), at + 4)),
+        Some(b"null") => Ok((View::Null, at + 4)),
+        Some(b"fals") if text.get(at + 4) == Some(&b'e') => Ok((View::Bool(false), at + 5)),
+        _ => Err(at),
+    }
 }
 
 /// Reads the comma-separated elements after the bracket at `at`. `element` gets each first token.
-#[inline]
+#[inline(always)]
 fn sequence(
     text: &[u8],
     at: usize,
@@ -52,7 +60,7 @@ fn sequence(
 }
 
 /// Reads the array at `at`. `item` reads each item, given its first byte and position.
-#[inline]
+#[inline(always)]
 pub(super) fn array(
     text: &[u8],
     at: usize,
@@ -63,23 +71,30 @@ pub(super) fn array(
 }
 
 /// Reads the object at `at`. `member` reads each value, given its name, first byte and position.
-#[inline]
+#[inline(always)]
 pub(super) fn object(
     text: &[u8],
     at: usize,
     depth: u32,
     mut member: impl FnMut(Literal, u8, usize) -> Step,
 ) -> Step {
-    sequence(text, at, depth, b'}', |byte, at| {
-        if byte != b'"' {
-            return Err(at);
-        }
-        let name = Literal::read(text, at)?;
-        let (colon, at) = token(text, name.after());
-        if colon != b':' {
-            return Err(at);
-        }
-        let (byte, at) = token(text, at + 1);
-        member(name, byte, at)
-    })
+    sequence(
+        text,
+        at,
+        depth,
+        b'}',
+        #[inline(always)]
+        |byte, at| {
+            if byte != b'"' {
+                return Err(at);
+            }
+            let name = Literal::read(text, at)?;
+            let (colon, at) = token(text, name.after());
+            if colon != b':' {
+                return Err(at);
+            }
+            let (byte, at) = token(text, at + 1);
+            member(name, byte, at)
+        },
+    )
 }
