@@ -55,7 +55,7 @@ pub fn refuse<T: ?Sized>(_: &T) -> bool {
 /// The validator for `schema`.
 #[must_use]
 pub const fn validator(schema: &'static Generated) -> Validator {
-    Validator(Engine::Generated(schema))
+    Validator(Engine::Generated(schema, schema.object))
 }
 
 /// The tool that has these schemas.

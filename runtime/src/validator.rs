@@ -18,7 +18,8 @@ pub struct Validator(pub(crate) Engine);
 
 #[derive(Clone)]
 pub(crate) enum Engine {
-    Generated(&'static Generated),
+    /// With a copy of its function for objects, which saves nearly every call a load.
+    Generated(&'static Generated, fn(&Map<String, Value>) -> bool),
     #[cfg(feature = "dynamic")]
     Fallback(crate::fallback::Fallback),
 }
@@ -29,8 +30,8 @@ impl Validator {
     #[must_use]
     pub fn is_valid(&self, instance: &Value) -> bool {
         match (&self.0, instance) {
-            (Engine::Generated(generated), Value::Object(members)) => (generated.object)(members),
-            (Engine::Generated(generated), _) => (generated.other)(instance),
+            (Engine::Generated(_, object), Value::Object(members)) => object(members),
+            (Engine::Generated(generated, _), _) => (generated.other)(instance),
             #[cfg(feature = "dynamic")]
             (Engine::Fallback(fallback), _) => {
                 toolgate_core::interpret::is_valid(fallback.program(), instance)
@@ -81,7 +82,7 @@ impl Validator {
     ) -> Result<(), Violations> {
         let Some(members) = arguments else { return self.validate(&Value::Object(Map::new())) };
         let is_valid = match &self.0 {
-            Engine::Generated(generated) => (generated.object)(members),
+            Engine::Generated(_, object) => object(members),
             #[cfg(feature = "dynamic")]
             Engine::Fallback(fallback) => {
                 toolgate_core::interpret::is_valid_object(fallback.program(), members)
@@ -99,7 +100,7 @@ impl Validator {
     #[cfg_attr(not(feature = "dynamic"), expect(clippy::unnecessary_wraps))]
     pub(crate) const fn generated(&self) -> Option<&'static Generated> {
         match self.0 {
-            Engine::Generated(generated) => Some(generated),
+            Engine::Generated(generated, _) => Some(generated),
             #[cfg(feature = "dynamic")]
             Engine::Fallback(_) => None,
         }
@@ -108,7 +109,7 @@ impl Validator {
     #[inline]
     fn program(&self) -> &Program<'_> {
         match &self.0 {
-            Engine::Generated(generated) => &generated.program,
+            Engine::Generated(generated, _) => &generated.program,
             #[cfg(feature = "dynamic")]
             Engine::Fallback(fallback) => fallback.program(),
         }

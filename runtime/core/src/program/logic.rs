@@ -133,7 +133,7 @@ impl Logic<'_> {
                     .for_each(visit);
             }
             Self::Tagged(rule) => {
-                rule.cases.iter().copied().chain([rule.other, rule.absent]).for_each(visit)
+                rule.cases.iter().copied().chain([rule.other, rule.absent]).for_each(visit);
             }
         }
     }

@@ -75,7 +75,7 @@ impl Step<'_> {
             Self::Index(index) => _ = write!(out, "{index}"),
             Self::Reference(pointer) => Printable::new(pointer, 4 * NAME_BYTES).append_to(out),
             Self::Name(name) if name.len() <= NAME_BYTES && name.bytes().all(is_wordlike) => {
-                out.push_str(name)
+                out.push_str(name);
             }
             Self::Name(name) => {
                 // One byte more than is shown keeps the mark that says the name was cut.

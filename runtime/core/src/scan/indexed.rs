@@ -54,11 +54,11 @@ impl Scanner<'_> {
     pub(super) fn indexed(&mut self, node: &Node<'_>, at: usize, depth: u32) -> Step {
         let text = self.text;
         let (mut index, mut has_escapes) = (Index { members: SmallVec::new(), at, depth }, false);
-        let note = |name: Literal, value_at| {
+        let add = |name: Literal, value_at| {
             has_escapes |= name.has_escapes;
             index.members.push(Indexed { name: name.raw(text), words: name.words(text), value_at });
         };
-        let end = self.object(node.object.unwrap_or(&ObjectRule::ANY), at, depth, note)?;
+        let end = self.object(node.object.unwrap_or(&ObjectRule::ANY), at, depth, add)?;
         if has_escapes || index.has_repeats() {
             return self.parsed(node, b'{', at, depth);
         }
@@ -134,14 +134,10 @@ impl Scanner<'_> {
         if byte == b'"' && node.plain().contains(Types::STRING) {
             return true;
         }
-        match self.branch(node, byte, at, depth) {
-            Ok(_) => true,
-            Err(_) => {
-                let may_hold_repeats = node != NodeId::NEVER && matches!(byte, b'{' | b'[');
-                self.gave_up |=
-                    is_exact && may_hold_repeats && self.unambiguous(byte, at, depth).is_err();
-                false
-            }
-        }
+        let holds = self.branch(node, byte, at, depth).is_ok();
+        let may_hold_repeats = node != NodeId::NEVER && matches!(byte, b'{' | b'[');
+        self.gave_up |=
+            !holds && is_exact && may_hold_repeats && self.unambiguous(byte, at, depth).is_err();
+        holds
     }
 }

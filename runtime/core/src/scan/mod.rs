@@ -177,14 +177,14 @@ impl<'a> Scanner<'a> {
         self.object(rule, at, depth, |_, _| {})
     }
 
-    /// Reads an object, and shows `note` each name and the position of its value.
+    /// Reads an object, and shows `observe` each name and the position of its value.
     #[inline(always)]
     fn object(
         &mut self,
         rule: &ObjectRule<'_>,
         at: usize,
         depth: u32,
-        mut note: impl FnMut(Literal, usize),
+        mut observe: impl FnMut(Literal, usize),
     ) -> Step {
         let (text, by_name) = (self.text, rule.by_name());
         let (mut found, mut length) = (0, 0);
@@ -194,7 +194,7 @@ impl<'a> Scanner<'a> {
             depth,
             #[inline(always)]
             |name, byte, at| {
-                note(name, at);
+                observe(name, at);
                 length += 1;
                 let raw = name.raw(text);
                 let member = rule.members.find(raw, name.words(text)).unwrap_or(&Member::UNKNOWN);

@@ -66,15 +66,15 @@ fn padded(text: &[u8]) -> [u8; BLOCK] {
 /// The stops among the two blocks from `at`, and which of their bytes are above ASCII.
 #[inline(always)]
 fn wide_stops(text: &[u8], at: usize) -> (u64, u32) {
-    let block = |at: usize| match text.get(at..).and_then(<[u8]>::first_chunk) {
-        Some(block) => (stops::<false>(*block), u8x16::from_array(*block).to_bitmask()),
-        None => {
-            let (last, shift) = last_block(text, at);
-            (
-                (stops::<false>(last) | 1 << BLOCK) >> shift,
-                u8x16::from_array(last).to_bitmask() >> shift,
-            )
+    let block = |at: usize| {
+        if let Some(block) = text.get(at..).and_then(<[u8]>::first_chunk) {
+            return (stops::<false>(*block), u8x16::from_array(*block).to_bitmask());
         }
+        let (last, shift) = last_block(text, at);
+        (
+            (stops::<false>(last) | 1 << BLOCK) >> shift,
+            u8x16::from_array(last).to_bitmask() >> shift,
+        )
     };
     let (first, second) = (block(at), block(at + BLOCK));
     (u64::from(first.0) | u64::from(second.0) << BLOCK, first.1 | second.1)
