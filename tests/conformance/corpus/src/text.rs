@@ -1,5 +1,6 @@
 //! JSON text as no serialiser writes it: respelled, damaged, or with a repeated key.
 
+use std::cmp::Reverse;
 use std::fmt::Write;
 
 use fastrand::Rng;
@@ -10,15 +11,26 @@ use crate::{Case, descendants, replaced};
 
 /// Text of an equal value, with members in any order, and needless escapes, spaces and exponents.
 pub fn respelled(value: &Value, rng: &mut Rng) -> String {
+    written(value, &[], rng)
+}
+
+fn written(value: &Value, twins: &[Twin<'_>], rng: &mut Rng) -> String {
     let token = match value {
         Value::String(string) => escaped(string, rng),
         Value::Array(items) => {
-            let items: Vec<_> = items.iter().map(|item| respelled(item, rng)).collect();
+            let items: Vec<_> = items.iter().map(|item| written(item, twins, rng)).collect();
             format!("[{}{}]", space(rng), items.join(","))
         }
-        Value::Object(members) => {
-            let mut members: Vec<_> =
-                (members.iter()).map(|(key, value)| member(key, value, rng)).collect();
+        Value::Object(object) => {
+            let mut members = Vec::new();
+            for (key, member) in object {
+                let twin = twins.iter().find(|twin| std::ptr::eq(twin.original, member));
+                for value in twin.map(|twin| &twin.value).into_iter().chain([member]) {
+                    members.push(
+                        respelled(&key.as_str().into(), rng) + ":" + &written(value, twins, rng),
+                    );
+                }
+            }
             rng.shuffle(&mut members);
             format!("{{{}{}}}", space(rng), members.join(","))
         }
@@ -30,16 +42,13 @@ pub fn respelled(value: &Value, rng: &mut Rng) -> String {
     format!("{}{token}{}", space(rng), space(rng))
 }
 
-fn member(key: &str, value: &Value, rng: &mut Rng) -> String {
-    format!("{}:{}", respelled(&key.into(), rng), respelled(value, rng))
-}
-
 fn space(rng: &mut Rng) -> &'static str {
     pick(rng, &["", "", "", " ", "\r\n\t"])
 }
 
 fn escaped(string: &str, rng: &mut Rng) -> String {
-    if rng.u8(..3) != 0 {
+    // Mostly plain, since one escaped key takes its whole object off the scanner's fast path.
+    if rng.u8(..8) != 0 {
         return Value::from(string).to_string();
     }
     let mut text = String::from('"');
@@ -142,36 +151,52 @@ fn awkward_value(rng: &mut Rng) -> String {
     }
 }
 
-/// Text in which one object has a key twice.
-pub struct RepeatedKey {
+/// Text in which objects have a key twice.
+pub struct RepeatedKeys {
     /// The text.
     pub text: String,
-    /// What a parser makes of it, by which occurrence it keeps.
-    pub readings: [Value; 2],
+    /// What a parser may make of it, by which occurrences it keeps.
+    pub readings: Vec<Value>,
 }
 
-/// Repeats one key of `value`, unless it has none. The second value is often what one of the
-/// `relatives` has there, so that it may be the tag of another branch.
-pub fn with_repeated_key(value: &Value, relatives: &[Case], rng: &mut Rng) -> Option<RepeatedKey> {
-    let mut objects = descendants(value);
-    objects.retain(|(_, value)| value.as_object().is_some_and(|members| !members.is_empty()));
-    let (pointer, object) = rng.choice(objects)?;
-    let (key, _) = rng.choice(object.as_object()?)?;
-    let related: Vec<_> =
-        relatives.iter().filter_map(|case| case.data.pointer(&pointer)?.get(key)).collect();
-    let twin =
-        rng.choice(related).filter(|_| rng.u8(..4) != 0).cloned().unwrap_or_else(|| any_value(rng));
+/// Repeats up to three keys of `value`, at any depth, unless it has none. A second value is often
+/// what one of the `relatives` has there, so that it may be the tag of another branch.
+pub fn with_repeated_keys(
+    value: &Value,
+    relatives: &[Case],
+    rng: &mut Rng,
+) -> Option<RepeatedKeys> {
+    let mut places = descendants(value);
+    places.retain(|(pointer, _)| {
+        pointer
+            .rsplit_once('/')
+            .and_then(|(parent, _)| value.pointer(parent))
+            .is_some_and(Value::is_object)
+    });
+    let count = pick(rng, &[1, 1, 2, 3]);
+    let mut twins = Vec::new();
+    for (pointer, original) in rng.choose_multiple(places, count) {
+        let related: Vec<_> =
+            relatives.iter().filter_map(|case| case.data.pointer(&pointer)).collect();
+        let twin = rng.choice(related).filter(|_| rng.u8(..4) != 0).cloned();
+        twins.push(Twin { pointer, original, value: twin.unwrap_or_else(|| any_value(rng)) });
+    }
+    // Inner members go first, since the twin of an outer one replaces them.
+    twins.sort_by_key(|twin| Reverse(twin.pointer.len()));
+    let mut readings = vec![value.clone()];
+    for twin in &twins {
+        for index in 0..readings.len() {
+            readings.push(replaced(&readings[index], &twin.pointer, twin.value.clone()));
+        }
+    }
+    (!twins.is_empty()).then(|| RepeatedKeys { text: written(value, &twins, rng), readings })
+}
 
-    let mut members: Vec<_> = (object.as_object()?.iter().chain([(key, &twin)]))
-        .map(|(key, value)| member(key, value, rng))
-        .collect();
-    rng.shuffle(&mut members);
-    let mut changed = object.clone();
-    changed[key] = twin;
-    Some(RepeatedKey {
-        text: spliced(value, &pointer, &format!("{{{}}}", members.join(","))),
-        readings: [value.clone(), replaced(value, &pointer, changed)],
-    })
+/// A second value for the member that holds `original`.
+struct Twin<'a> {
+    pointer: String,
+    original: &'a Value,
+    value: Value,
 }
 
 /// The text of `value` with `text` in place of what `pointer` names.

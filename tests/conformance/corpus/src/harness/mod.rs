@@ -171,8 +171,8 @@ pub fn check_damaged_text(
                 tally.record(&group, agree_on_text(&validators, &damaged).map(drop));
             }
             for _ in 0..mutations.div_ceil(2) {
-                if let Some(repeated) = text::with_repeated_key(data, &group.cases, &mut rng) {
-                    tally.record(&group, check_repeated_key(&validators, &repeated));
+                if let Some(repeated) = text::with_repeated_keys(data, &group.cases, &mut rng) {
+                    tally.record(&group, check_repeated_keys(&validators, &repeated));
                 }
             }
         }
@@ -180,8 +180,11 @@ pub fn check_damaged_text(
     tally
 }
 
-fn check_repeated_key(validators: &[Validator], repeated: &text::RepeatedKey) -> Result<(), Fault> {
-    let text::RepeatedKey { text, readings } = repeated;
+fn check_repeated_keys(
+    validators: &[Validator],
+    repeated: &text::RepeatedKeys,
+) -> Result<(), Fault> {
+    let text::RepeatedKeys { text, readings } = repeated;
     let is_accepted = agree_on_text(validators, text.as_bytes())?;
     match readings.iter().find(|reading| !validators[0].is_valid(reading)) {
         Some(invalid) if is_accepted => {

@@ -7,6 +7,7 @@ mod instance;
 mod keywords;
 mod pools;
 mod shapes;
+mod tags;
 
 use std::env;
 use std::ops::Range;

@@ -108,11 +108,11 @@ impl Writer<'_> {
 
     fn shape(&mut self, place: Place) -> Value {
         match self.rng.u32(..40) {
-            0..7 => self.object(place),
-            7..11 => self.array(place),
-            11..14 => self.nullable(place),
-            14..17 => self.mixed_union(place),
-            17..22 => self.tagged_union(place),
+            0..6 => self.object(place),
+            6..10 => self.array(place),
+            10..12 => self.nullable(place),
+            12..15 => self.mixed_union(place),
+            15..22 => self.tagged_union(place),
             22..26 => json!({"allOf": self.objects(place)}),
             26..31 => self.applicator(place, Self::schema),
             31..34 if !self.is_draft7 => self.unevaluated(place, "unevaluatedItems", Self::array),
@@ -169,7 +169,7 @@ impl Writer<'_> {
         })
     }
 
-    fn union(&mut self, mut branches: Vec<Value>) -> Value {
+    pub(super) fn union(&mut self, mut branches: Vec<Value>) -> Value {
         self.rng.shuffle(&mut branches);
         json!({pick(self.rng, &["anyOf", "oneOf"]): branches})
     }
@@ -189,34 +189,6 @@ impl Writer<'_> {
             _ => self.leaf(place),
         };
         let branches = (0..3).map(branch).collect();
-        self.union(branches)
-    }
-
-    /// Objects told apart by `kind`, often with one flaw that makes the tag unsafe to rely on.
-    fn tagged_union(&mut self, place: Place) -> Value {
-        let pool =
-            if one_in(self.rng, 4) { CONSTANTS.clone() } else { STRINGS.map(Value::from).into() };
-        let tags = several(self.rng, &pool, 4);
-        let mut branches = Vec::new();
-        for tag in &tags {
-            let mut branch = self.object(place.beside());
-            branch["type"] = "object".into();
-            branch["required"] = json!(["kind"]);
-            branch["properties"]["kind"] =
-                pick(self.rng, &[json!({"const": tag}), json!({"enum": [tag]})]);
-            match self.rng.u32(..24) {
-                0 | 1 => branch["required"] = json!([]),
-                2 | 3 => remove(&mut branch, "type"),
-                4 => branch["type"] = json!(["object", "null"]),
-                5 => branch["properties"]["kind"] = json!({"const": tags[0]}),
-                6 => branch["properties"]["kind"] = json!({"enum": tags}),
-                7 => branch["properties"]["kind"] = self.leaf(place.below()),
-                8 => branch = self.schema(place.beside()),
-                9 => branch = json!({"allOf": [branch, self.leaf(place)]}),
-                _ => {}
-            }
-            branches.push(branch);
-        }
         self.union(branches)
     }
 
@@ -282,8 +254,4 @@ fn merge(schema: &mut Value, other: Value) {
     if let (Value::Object(schema), Value::Object(other)) = (schema, other) {
         schema.extend(other);
     }
-}
-
-fn remove(schema: &mut Value, keyword: &str) {
-    schema.as_object_mut().and_then(|schema| schema.remove(keyword));
 }
