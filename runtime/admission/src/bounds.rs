@@ -16,11 +16,11 @@ pub const MAX_SCHEMA_DEPTH: usize = 64;
 /// The most subschemas in a schema, after `$dynamicRef` is expanded.
 pub(crate) const MAX_SUBSCHEMAS: usize = 100_000;
 
-/// Measures `schema`, without following it past the limits. Gives its depth.
+/// Measures `schema`, without following it past the limits.
 ///
 /// # Errors
 /// If it is too deep or too large.
-pub fn check_bounds(schema: View<'_>) -> Result<usize, BuildError> {
+pub fn check_bounds(schema: View<'_>) -> Result<Size, BuildError> {
     let mut size = Size::default();
     size.add(schema, 0);
     if size.bytes > MAX_SCHEMA_BYTES {
@@ -35,7 +35,7 @@ pub fn check_bounds(schema: View<'_>) -> Result<usize, BuildError> {
             "move the inner schemas to definitions and refer to them with `$ref`",
         ));
     }
-    Ok(size.depth)
+    Ok(size)
 }
 
 pub(crate) fn too_many_subschemas(pointer: String) -> BuildError {
@@ -43,15 +43,15 @@ pub(crate) fn too_many_subschemas(pointer: String) -> BuildError {
         Code::Limit,
         pointer,
         format!("the schema expands to more than {MAX_SUBSCHEMAS} subschemas"),
-        "split it, or use fewer dynamic anchors and `unevaluated` keywords",
+        "split it, or use fewer dynamic anchors",
     )
 }
 
 /// The size of the shortest text for a value, with every number counted as one digit.
 #[derive(Default)]
-struct Size {
-    bytes: usize,
-    depth: usize,
+pub struct Size {
+    pub(crate) bytes: usize,
+    pub(crate) depth: usize,
 }
 
 impl Size {

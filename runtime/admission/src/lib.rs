@@ -28,7 +28,7 @@ use toolgate_core::format::{self, Format, Formats};
 use toolgate_core::program::{Node, Roots};
 use toolgate_core::refusal::BuildError;
 
-pub use bounds::{MAX_SCHEMA_BYTES, MAX_SCHEMA_DEPTH, check_bounds};
+pub use bounds::{MAX_SCHEMA_BYTES, MAX_SCHEMA_DEPTH, Size, check_bounds};
 pub use dialect::Dialect;
 use document::Document;
 use pack::Packer;

@@ -22,7 +22,8 @@ use crate::simplify::Simplifier;
 const HEAVIEST: u32 = 48;
 
 /// A node whose large parts have been shared already, so that their addresses identify them.
-type NodeKey<'a> = (Types, [usize; 3], &'a [StringCheck<'a>], &'a [NumberCheck], &'a [Logic<'a>]);
+type NodeKey<'a> =
+    (Types, [usize; 3], &'a [StringCheck<'a>], &'a [NumberCheck], &'a [Logic<'a>], Option<NodeId>);
 
 /// Keeps one copy of each distinct `T`.
 struct Shared<'a, T>(HashSet<&'a T>);
@@ -63,11 +64,11 @@ impl<'a> Packer<'a> {
     }
 
     pub fn pack(&mut self, mut source: Simplifier<'a>, root: NodeId) -> Roots {
-        let mut pass = Pass::new(self, &mut source, true);
+        let mut pass = Pass::new(self, &mut source, None);
         let verdict = pass.node(root);
-        let scannable = !pass.has_budgeted_pattern;
+        let (scannable, states) = (!pass.has_budgeted_pattern, pass.states);
         let written = if source.has_changed {
-            Pass::new(self, &mut source, false).node(root)
+            Pass::new(self, &mut source, Some(states)).node(root)
         } else {
             verdict
         };
@@ -128,6 +129,7 @@ fn key<'a>(node: &Node<'a>) -> NodeKey<'a> {
         node.string,
         node.number,
         node.logic,
+        node.simplified,
     )
 }
 
@@ -143,7 +145,8 @@ enum State {
 struct Pass<'a, 'p> {
     packer: &'p mut Packer<'a>,
     source: &'p mut Simplifier<'a>,
-    simplifies: bool,
+    /// The states that packing the simplified form ended with, if this packs the written one.
+    simplified: Option<Vec<State>>,
     states: Vec<State>,
     /// Merged nodes have parts in common, which are packed once: these hold them by draft address.
     values: HashMap<usize, &'a Values<'a>>,
@@ -153,11 +156,15 @@ struct Pass<'a, 'p> {
 }
 
 impl<'a, 'p> Pass<'a, 'p> {
-    fn new(packer: &'p mut Packer<'a>, source: &'p mut Simplifier<'a>, simplifies: bool) -> Self {
+    fn new(
+        packer: &'p mut Packer<'a>,
+        source: &'p mut Simplifier<'a>,
+        simplified: Option<Vec<State>>,
+    ) -> Self {
         Self {
             packer,
             source,
-            simplifies,
+            simplified,
             states: vec![State::Packed(NodeId::ANY), State::Packed(NodeId::NEVER)],
             values: HashMap::default(),
             arrays: HashMap::default(),
@@ -167,7 +174,7 @@ impl<'a, 'p> Pass<'a, 'p> {
     }
 
     fn node(&mut self, draft: NodeId) -> NodeId {
-        let draft = if self.simplifies { self.source.simplify(draft) } else { draft };
+        let draft = if self.simplified.is_none() { self.source.simplify(draft) } else { draft };
         self.states.resize(self.source.drafts.len(), State::Unseen);
         match self.states[draft.index()] {
             State::Packed(id) | State::Open(Some(id)) => return id,
@@ -181,7 +188,9 @@ impl<'a, 'p> Pass<'a, 'p> {
             State::Unseen => self.states[draft.index()] = State::Open(None),
         }
         let (node, weight) = with_stack(|| self.parts(&self.source.drafts[draft].clone()));
-        let mut id = self.packer.add(&node, weight);
+        let simplified =
+            self.twin(draft).filter(|twin| self.packer.ids.get(&key(&node)) != Some(twin));
+        let mut id = self.packer.add(&Node { simplified, ..node }, weight);
         if let State::Open(Some(guard)) = self.states[draft.index()] {
             self.packer.nodes[guard] = self.packer.guard(id);
         }
@@ -190,6 +199,14 @@ impl<'a, 'p> Pass<'a, 'p> {
         }
         self.states[draft.index()] = State::Packed(id);
         id
+    }
+
+    /// The packed, simplified form of a written node that has logic. A report asks it for verdicts.
+    fn twin(&self, draft: NodeId) -> Option<NodeId> {
+        match self.simplified.as_ref()?.get(self.source.simplified(draft)?.index())? {
+            State::Packed(twin) => Some(*twin),
+            State::Unseen | State::Open(_) => None,
+        }
     }
 
     /// Packs what `draft` points at, leaving out the rules of types that it does not allow.

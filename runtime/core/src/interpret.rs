@@ -81,6 +81,9 @@ impl Interpreter<'_> {
         cx: &mut Context,
         depth: u32,
     ) -> bool {
+        if let Some(simplified) = node.simplified {
+            return self.holds(simplified, value, cx, depth);
+        }
         self.own(node, value, cx, depth)
             && node.logic.iter().all(|logic| self.logic(logic, value, cx, depth))
     }

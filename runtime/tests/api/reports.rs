@@ -459,3 +459,51 @@ fn faults_of_the_text_give_line_and_column() {
         );
     }
 }
+
+#[test]
+fn a_report_suggests_nothing_that_would_fail() {
+    let optional = |schema| json!({ "anyOf": [{ "not": {} }, schema] });
+    let closed = json!({ "anyOf": [{ "properties": { "a": { "type": "null" } } }, true], "unevaluatedProperties": false });
+    let names =
+        json!({ "anyOf": [{ "propertyNames": { "maxLength": 3 } }, { "required": ["b"] }] });
+    let repeats = json!({ "anyOf": [{ "required": ["a"] }, { "required": ["a"], "maxProperties": 9 }, { "required": ["b"] }] });
+    for (schema, instance, expected) in [
+        (
+            optional(json!({ "type": "string" })),
+            json!(5),
+            "(root): must be a string, but is a number",
+        ),
+        (optional(json!({ "enum": ["x", "y"] })), json!("z"), r#"(root): must be one of "x", "y""#),
+        (names, json!({ "long": 1 }), "/long: property name must be at most 3 characters long"),
+        (
+            closed,
+            json!({ "a": 1 }),
+            "/a: belongs to an alternative that this object does not satisfy; correct its value or leave it out",
+        ),
+        (json!({ "type": "string", "enum": ["a", null] }), json!("b"), r#"(root): must be "a""#),
+        (json!({ "enum": [1, 2] }), json!("7"), "(root): must be one of 1, 2"),
+        (
+            json!({ "enum": [1, 2] }),
+            json!("2"),
+            "(root): must be one of 1, 2, but is a string that holds it as JSON; send the value itself, without quotes",
+        ),
+        (repeats, json!({}), r#"(root): must have property "a", or must have property "b""#),
+        (
+            json!({ "not": { "required": ["a"] } }),
+            json!(5),
+            r#"(root): must not match the schema under "not""#,
+        ),
+    ] {
+        assert_says(&schema, &[(instance, expected)]);
+    }
+}
+
+#[test]
+fn a_report_reaches_no_limit_that_the_verdict_does_not() {
+    let lenient = json!({ "anyOf": [{ "pattern": "^(a+)+\\1b$" }, { "type": "string" }] });
+    let schema = json!({ "properties": { "a": lenient, "b": { "type": "null" } } });
+    assert_says(
+        &schema,
+        &[(json!({ "a": "a".repeat(60), "b": 1 }), "/b: must be null, but is a number")],
+    );
+}

@@ -85,12 +85,14 @@ impl<'a> Tables<'a> {
     }
 
     fn node(&mut self, node: &Node<'a>) -> TokenStream {
-        let Node { types: allowed, values, string, number, array, object, logic } = *node;
+        let Node { types: allowed, values, string, number, array, object, logic, simplified } =
+            *node;
         let allowed = types(allowed);
         if *node == Node::of_type(node.types) {
             return quote!(Node::of_type(#allowed));
         }
         let values = values.map(|values| self.values(values));
+        let simplified = simplified.map(id);
         let array = array.map(|rule| self.array(rule));
         let object = object.map(|rule| self.object(rule));
         Fields::default()
@@ -105,6 +107,7 @@ impl<'a> Tables<'a> {
             .add(!logic.is_empty(), || {
                 field("logic", logic.iter().map(|logic| keyword(logic, self)))
             })
+            .add(simplified.is_some(), || quote!(simplified: Some(#simplified)))
             .of(&quote!(Node))
     }
 

@@ -1,14 +1,15 @@
 //! The bundled meta-schemas, and boon's check of a document against them.
 
-use std::cmp::Reverse;
 use std::sync::{Arc, LazyLock};
 
-use boon::{ErrorKind, InstanceToken, SchemaIndex, Schemas, Type, ValidationError};
+use boon::{SchemaIndex, Schemas};
 use referencing::meta;
 use serde_json::{Map, Value};
-use toolgate_core::printable::Printable;
 use toolgate_core::refusal::{BuildError, Code};
 
+use super::mistakes::refusal;
+use super::{Document, Step, sorted};
+use crate::bounds::{Size, check_bounds};
 use crate::dialect::Dialect;
 
 type Bundled = &'static LazyLock<Arc<Value>>;
@@ -44,22 +45,90 @@ pub(super) fn bundled(uri: &str) -> Option<(&'static Value, Dialect)> {
     }
 }
 
-/// Checks `schema`, which is `depth` levels deep, against its dialect's meta-schema.
-pub(super) fn check(schema: &Value, dialect: Dialect, depth: usize) -> Result<(), BuildError> {
-    /// What boon may need for one level, in a debug build.
-    const STACK_PER_LEVEL: usize = 64 << 10;
-    static DRAFT2020: LazyLock<(Schemas, SchemaIndex)> = LazyLock::new(|| compile(flat_2020()));
-    static DRAFT7: LazyLock<(Schemas, SchemaIndex)> =
-        LazyLock::new(|| compile(Value::clone(&meta::DRAFT7)));
+/// A meta-schema as boon has compiled it.
+struct Checker {
+    schemas: Schemas,
+    /// Collects every error, each with its whole location.
+    explaining: SchemaIndex,
+    /// The same under `if`, where boon only decides.
+    deciding: SchemaIndex,
+}
 
-    let stack = (depth + 4) * STACK_PER_LEVEL;
-    stacker::maybe_grow(stack, stack, || {
-        let (schemas, index) = match dialect {
-            Dialect::Draft2020 => &*DRAFT2020,
-            Dialect::Draft7 => &*DRAFT7,
-        };
-        schemas.validate(schema, *index).map_err(|error| refusal(&error, schema, dialect))
-    })
+impl Checker {
+    fn accepts(&self, schema: &Value) -> bool {
+        self.schemas.validate(schema, self.deciding).is_ok()
+    }
+
+    fn explain(&self, schema: &Value, base: &str, dialect: Dialect) -> Result<(), BuildError> {
+        self.schemas
+            .validate(schema, self.explaining)
+            .map_err(|error| refusal(&error, schema, base, dialect))
+    }
+}
+
+/// boon's errors can take hundreds of times a schema's size, so it explains nothing larger.
+const MOST_EXPLAINED_BYTES: usize = 32 << 10;
+
+impl Document<'_> {
+    /// Checks `schema`, which has this `size`, against its dialect's meta-schema.
+    pub(super) fn check_against_meta_schema(
+        &self,
+        schema: &Value,
+        size: &Size,
+    ) -> Result<(), BuildError> {
+        /// What boon may need for one level, in a debug build.
+        const STACK_PER_LEVEL: usize = 64 << 10;
+        static DRAFT2020: LazyLock<Checker> = LazyLock::new(|| compile(flat_2020()));
+        static DRAFT7: LazyLock<Checker> = LazyLock::new(|| compile(Value::clone(&meta::DRAFT7)));
+
+        let stack = (size.depth + 4) * STACK_PER_LEVEL;
+        stacker::maybe_grow(stack, stack, || {
+            let checker = match self.dialect {
+                Dialect::Draft2020 => &*DRAFT2020,
+                Dialect::Draft7 => &*DRAFT7,
+            };
+            if size.bytes <= MOST_EXPLAINED_BYTES {
+                return checker.explain(schema, "", self.dialect);
+            }
+            if checker.accepts(schema) { Ok(()) } else { Err(self.narrow_down(schema, checker)) }
+        })
+    }
+
+    /// Finds one faulty keyword of a large schema, by following faulty subschemas as far as they go.
+    fn narrow_down(&self, root: &Value, checker: &Checker) -> BuildError {
+        let (mut faulty, mut schema) = (0, root);
+        for id in self.own_positions() {
+            if self[id].parent.is_some_and(|(parent, ..)| parent == faulty)
+                && !checker.accepts(self[id].value)
+            {
+                (faulty, schema) = (id, self[id].value);
+            }
+        }
+        let mut pointer = if faulty == 0 { String::new() } else { self.pointer(faulty, &[]) };
+        for (keyword, value) in schema.as_object().into_iter().flat_map(sorted) {
+            let alone = Value::from_iter([(keyword, value.clone())]);
+            if checker.accepts(&alone) {
+                continue;
+            }
+            if check_bounds((&alone).into()).is_ok_and(|size| size.bytes <= MOST_EXPLAINED_BYTES)
+                && let Err(error) = checker.explain(&alone, &pointer, self.dialect)
+            {
+                return error;
+            }
+            Step::Name(keyword).append_to(&mut pointer);
+            break;
+        }
+        let message = format!(
+            "not a valid {} schema: this, or an entry of it, is wrong",
+            self.dialect.name()
+        );
+        BuildError::new(
+            Code::InvalidSchema,
+            pointer,
+            message,
+            "check the type of each entry, and that none repeats",
+        )
+    }
 }
 
 /// The 2020-12 meta-schema with its vocabularies folded in. They constrain different keywords, so
@@ -106,124 +175,19 @@ fn localise(members: &mut Map<String, Value>) {
     }
 }
 
-fn compile(mut meta_schema: Value) -> (Schemas, SchemaIndex) {
+fn compile(mut meta_schema: Value) -> Checker {
     // boon trusts documents on this host, which saves it compiling its own copy to check ours.
-    const URI: &str = "https://json-schema.org/bundled";
+    const EXPLAINING: &str = "https://json-schema.org/explaining";
+    const DECIDING: &str = "https://json-schema.org/deciding";
     meta_schema.as_object_mut().into_iter().for_each(localise);
     let mut compiler = boon::Compiler::new();
     compiler.use_loader(Box::new(boon::SchemeUrlLoader::new()));
     let mut schemas = Schemas::new();
-    compiler.add_resource(URI, meta_schema).expect("the URI is valid");
-    let index = compiler.compile(URI, &mut schemas).expect("the bundled meta-schemas are valid");
-    (schemas, index)
-}
-
-fn leaves<'e, 's, 'v>(
-    error: &'e ValidationError<'s, 'v>,
-    found: &mut Vec<&'e ValidationError<'s, 'v>>,
-) {
-    if error.causes.is_empty() {
-        found.push(error);
-    }
-    error.causes.iter().for_each(|cause| leaves(cause, found));
-}
-
-fn refusal(error: &ValidationError<'_, '_>, schema: &Value, dialect: Dialect) -> BuildError {
-    let mut failures = Vec::new();
-    leaves(error, &mut failures);
-    let order = |token: &InstanceToken<'_>| match token {
-        InstanceToken::Prop(name) => (0, name.chars().take(256).collect()),
-        InstanceToken::Item(index) => (*index, String::new()),
-    };
-    // Of several alternatives for one place, the one that is not merely of another type says more.
-    let deepest = failures.into_iter().min_by_key(|failure| {
-        let tokens = &failure.instance_location.tokens;
-        (
-            Reverse(tokens.len()),
-            tokens.iter().map(order).collect::<Vec<_>>(),
-            matches!(failure.kind, ErrorKind::Type { .. }),
-        )
-    });
-    let deepest = deepest.unwrap_or(error);
-    let pointer = deepest.instance_location.to_string();
-    let keyword = pointer.rsplit('/').next().unwrap_or_default();
-    let value = schema.pointer(&pointer).unwrap_or(&Value::Null);
-    let message =
-        format!("not a valid {} schema: this {}", dialect.name(), expectation(&deepest.kind));
-    let help = advice(keyword, value, &deepest.kind);
-    BuildError::new(Code::InvalidSchema, pointer, message, help)
-}
-
-fn expectation(kind: &ErrorKind<'_, '_>) -> String {
-    let a = |kind: Type| match kind {
-        Type::Null => kind.to_string(),
-        Type::Array | Type::Integer | Type::Object => format!("an {kind}"),
-        _ => format!("a {kind}"),
-    };
-    match kind {
-        ErrorKind::Type { got, want }
-            if want.contains(Type::Object) && want.contains(Type::Boolean) =>
-        {
-            format!("must be a schema (an object or a boolean), but is {}", a(*got))
-        }
-        ErrorKind::Type { got, want } => {
-            format!(
-                "must be {}, but is {}",
-                want.iter().map(a).collect::<Vec<_>>().join(" or "),
-                a(*got)
-            )
-        }
-        ErrorKind::Enum { want } => format!(
-            "must be one of {}",
-            want.iter().map(Value::to_string).collect::<Vec<_>>().join(", ")
-        ),
-        ErrorKind::Minimum { want, .. } => format!("must be at least {want}"),
-        ErrorKind::ExclusiveMinimum { want, .. } => format!("must be greater than {want}"),
-        ErrorKind::MinItems { .. } => "must not be empty".to_owned(),
-        ErrorKind::UniqueItems { got: [first, second] } => {
-            format!("must have unique items, but items {first} and {second} are equal")
-        }
-        ErrorKind::Pattern { want, .. } => format!("must match the pattern {want}"),
-        other => format!("is wrong: {}", Printable::new(&other.to_string(), 200)),
-    }
-}
-
-/// How to mend the mistakes that people often make.
-fn advice(keyword: &str, value: &Value, kind: &ErrorKind<'_, '_>) -> String {
-    if let (ErrorKind::Enum { .. }, Some(name)) = (kind, value.as_str().and_then(type_meant_by)) {
-        return format!("did you mean \"{name}\"?");
-    }
-    let advice = match (keyword, value) {
-        ("required", Value::Bool(_)) => {
-            "list the property's name in the `required` array of the enclosing object"
-        }
-        ("items", Value::Array(_)) => {
-            "2020-12 writes a tuple as `prefixItems`; for draft-07, name it in `$schema`"
-        }
-        ("exclusiveMinimum" | "exclusiveMaximum", Value::Bool(_)) => {
-            "give the bound itself as the value, in place of `minimum` or `maximum`"
-        }
-        ("$id", Value::String(_)) => {
-            "2020-12 allows no fragment in `$id`; name a subschema with `$anchor`"
-        }
-        (_, Value::Null) if matches!(kind, ErrorKind::Enum { .. }) => "write \"null\" in quotes",
-        (_, Value::Null) => "leave the keyword out instead of setting it to null",
-        _ if matches!(kind, ErrorKind::UniqueItems { .. }) => "remove the repeat",
-        _ => "correct the value, or remove it",
-    };
-    advice.to_owned()
-}
-
-/// The type that other languages call `name`.
-fn type_meant_by(name: &str) -> Option<&'static str> {
-    Some(match name.to_ascii_lowercase().as_str() {
-        "str" | "string" | "text" => "string",
-        "int" | "integer" | "long" => "integer",
-        "double" | "float" | "number" => "number",
-        "bool" | "boolean" => "boolean",
-        "array" | "list" | "tuple" => "array",
-        "dict" | "map" | "object" => "object",
-        "nil" | "none" | "null" => "null",
-        _ => return None,
-    })
+    let wrapper = serde_json::json!({ "if": { "$ref": EXPLAINING }, "else": false });
+    let [explaining, deciding] =
+        [(EXPLAINING, meta_schema), (DECIDING, wrapper)].map(|(uri, schema)| {
+            compiler.add_resource(uri, schema).expect("the URI is valid");
+            compiler.compile(uri, &mut schemas).expect("the bundled meta-schemas are valid")
+        });
+    Checker { schemas, explaining, deciding }
 }

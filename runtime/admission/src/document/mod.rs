@@ -2,6 +2,7 @@
 
 mod identifiers;
 mod meta;
+mod mistakes;
 mod references;
 mod survey;
 
@@ -63,7 +64,7 @@ pub(crate) struct Document<'s> {
 
 impl<'s> Document<'s> {
     pub fn admit(schema: &'s Value) -> Result<Self, BuildError> {
-        let depth = check_bounds(schema.into())?;
+        let size = check_bounds(schema.into())?;
         let named = schema.get("$schema").and_then(Value::as_str);
         let dialect = named.map_or(Ok(Dialect::default()), |uri| {
             Dialect::named(uri).ok_or_else(|| Dialect::unsupported(uri, "/$schema".to_owned()))
@@ -71,7 +72,7 @@ impl<'s> Document<'s> {
         let mut document = Self { dialect, ..Self::default() };
         document.survey(schema, dialect)?;
         document.own_count = document.positions.len();
-        meta::check(schema, dialect, depth)?;
+        document.check_against_meta_schema(schema, &size)?;
         document.identify(0, dialect)?;
         document.resolve_references()?;
         Ok(document)

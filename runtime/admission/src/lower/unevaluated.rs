@@ -8,11 +8,11 @@ use foldhash::HashMap;
 use toolgate_core::program::{
     Claim, Const, Logic, Node, NodeId, ObjectRule, StringCheck, Types, Unevaluated, Values,
 };
-use toolgate_core::refusal::BuildError;
+use toolgate_core::refusal::{BuildError, Code};
 
 use super::cycles::in_place_postorder;
 use super::{Leftovers, Lowering, Origin};
-use crate::bounds::{MAX_SUBSCHEMAS, too_many_subschemas};
+use crate::bounds::MAX_SUBSCHEMAS;
 use crate::rewrite::object_with;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -44,7 +44,17 @@ impl<'a> Lowering<'a, '_, '_> {
                 };
                 let claims = self.claims(origin.node, side, &mut names, &mut work);
                 if work > 10 * MAX_SUBSCHEMAS {
-                    return Err(too_many_subschemas(String::new()));
+                    let keyword = if side == Side::Properties {
+                        "unevaluatedProperties"
+                    } else {
+                        "unevaluatedItems"
+                    };
+                    return Err(BuildError::new(
+                        Code::Limit,
+                        self.document.keyword_pointer(origin.position, keyword),
+                        "the `unevaluated` keywords look through over a million subschemas in all",
+                        "write the keyword once, in the definition that these schemas share",
+                    ));
                 }
                 let rule = self
                     .arena

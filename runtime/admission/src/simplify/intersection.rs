@@ -15,14 +15,14 @@ impl<'a> Simplifier<'a> {
             .copied()
             .filter(|&part| self.drafts[part] != Node::ANY && seen.insert(part))
             .collect();
-        let (first, rest) = match parts[..] {
+        match parts[..] {
             [] => return NodeId::ANY,
             [only] => return only,
-            [first, ref rest @ ..] => (first, rest),
-        };
-        let mut merged = self.drafts[first];
+            _ => {}
+        }
+        let mut merged = Node::ANY;
         let mut apart = Vec::new();
-        for &part in rest {
+        for part in parts {
             match self.merge(&merged, &self.drafts[part].clone()) {
                 Some(node) => merged = node,
                 None => apart.push(part),
@@ -31,19 +31,22 @@ impl<'a> Simplifier<'a> {
         if merged.types == Types::NONE {
             return NodeId::NEVER;
         }
-        if !apart.is_empty() {
-            if merged.logic.len() > MOST_KEYWORDS {
-                apart.insert(0, self.drafts.add(merged));
-                merged = Node::ANY;
-            }
-            let all = Logic::All(self.drafts.list(&apart));
-            merged.logic = self.drafts.arena.alloc_slice_copy(&[merged.logic, &[all]].concat());
-        }
+        let rest = match apart[..] {
+            [] => None,
+            [node] => Some(Logic::Ref { node, location: "" }),
+            _ => Some(Logic::All(self.drafts.list(&apart))),
+        };
+        merged.logic =
+            self.drafts.arena.alloc_slice_copy(&[merged.logic, rest.as_slice()].concat());
         self.drafts.add(merged)
     }
 
     fn merge(&mut self, left: &Node<'a>, right: &Node<'a>) -> Option<Node<'a>> {
-        if left.values.is_some() && right.values.is_some() {
+        // Logic is copied into every node that it is merged with.
+        let copied: usize = right.logic.iter().take(MOST_KEYWORDS).map(Logic::width).sum();
+        if left.values.is_some() && right.values.is_some()
+            || copied > MOST_KEYWORDS && !self.spend(copied)
+        {
             return None;
         }
         Some(Node {
@@ -52,6 +55,7 @@ impl<'a> Simplifier<'a> {
             string: self.joined(left.string, right.string)?,
             number: self.joined(left.number, right.number)?,
             logic: self.joined(left.logic, right.logic)?,
+            simplified: None,
             array: match (left.array, right.array) {
                 (Some(left), Some(right)) => Some(self.merge_arrays(left, right)?),
                 (left, right) => left.or(right),

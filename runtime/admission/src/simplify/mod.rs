@@ -73,6 +73,11 @@ impl<'a> Simplifier<'a> {
         result
     }
 
+    /// What `id` has been simplified to, if it has logic and that has been asked for.
+    pub fn simplified(&self, id: NodeId) -> Option<NodeId> {
+        self.simplified.get(&id).copied()
+    }
+
     /// Takes `cost` from the fuel, if there is that much.
     fn spend(&mut self, cost: usize) -> bool {
         self.fuel.checked_sub(cost).map(|left| self.fuel = left).is_some()

@@ -112,6 +112,20 @@ impl Logic<'_> {
         }
     }
 
+    /// How many nodes and names this lists.
+    #[must_use]
+    pub fn width(&self) -> usize {
+        match *self {
+            Self::Ref { .. } | Self::Not(_) | Self::If(..) | Self::For(..) | Self::Guard(_) => 1,
+            Self::All(nodes) | Self::Any(nodes) | Self::One(nodes) => nodes.len(),
+            Self::Dependency(rule) => rule.required.len() + 1,
+            Self::UnevaluatedProperties(rule) | Self::UnevaluatedItems(rule) => {
+                rule.claims.len() + 1
+            }
+            Self::Tagged(rule) => rule.cases.len() + 1,
+        }
+    }
+
     /// Visits every node that this points at.
     pub fn for_each_node(&self, mut visit: impl FnMut(NodeId)) {
         match *self {

@@ -107,6 +107,8 @@ pub struct Node<'a> {
     pub object: Option<&'a ObjectRule<'a>>,
     /// Other nodes that apply to the same instance.
     pub logic: &'a [Logic<'a>],
+    /// In the written form of a schema, a simpler node that gives the same verdicts.
+    pub simplified: Option<NodeId>,
 }
 
 impl Node<'_> {
@@ -126,6 +128,7 @@ impl Node<'_> {
             array: None,
             object: None,
             logic: &[],
+            simplified: None,
         }
     }
 

@@ -119,7 +119,7 @@ impl<'a> Explainer<'a> {
         if rule.names != NodeId::ANY {
             let (path, address) = (&site.path.then(Step::Name(name)), name.as_ptr().addr());
             let site = Site { value: View::String(name), path, address, is_name: true, ..site };
-            self.beneath(rule.names, site, &[Step::Keyword("propertyNames")]);
+            self.inner(rule.names, site, &[Step::Keyword("propertyNames")]);
         }
         // With patterns, a member can be a suspect and still be valid.
         let needs_a_look = |explainer: &mut Self, node| {
@@ -184,6 +184,9 @@ impl<'a> Explainer<'a> {
                         site,
                         &unknown,
                     );
+                    if self.check_limit(site) {
+                        return;
+                    }
                 }
             }
         } else if let View::Array(items) = site.value {
@@ -198,6 +201,9 @@ impl<'a> Explainer<'a> {
                         site,
                         &Fault::Forbidden,
                     );
+                    if self.check_limit(site) {
+                        return;
+                    }
                 }
             }
         }
@@ -219,6 +225,11 @@ impl<'a> Explainer<'a> {
             address: std::ptr::from_ref(value).addr(),
             ..site
         };
+        self.inner(node, site, steps);
+    }
+
+    /// Explains a value that lies within the one being tried, if any.
+    fn inner(&mut self, node: NodeId, site: Site<'a, '_>, steps: &[Step<'_>]) {
         let outer = self.trial.as_mut().map(std::mem::take);
         self.beneath(node, site, steps);
         if let (Some(mut outer), Some(inner)) = (outer, self.trial) {

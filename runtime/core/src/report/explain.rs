@@ -5,7 +5,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::fault::Fault;
+use super::fault::{Fault, Negated};
 use super::location::{Step, Trail};
 use super::outline::Outline;
 use super::union::Distance;
@@ -38,6 +38,7 @@ pub(super) struct Explainer<'a> {
     pub trial: Option<Distance<'a>>,
     /// What each guard has cost in trials, so that none is tried twice on one value.
     tried: HashMap<(NodeId, Place), Distance<'a>>,
+    faults_tried: u32,
     reported: HashSet<(NodeId, usize)>,
     /// Set once a limit has been reported: verdicts mean nothing after that.
     is_over: bool,
@@ -51,6 +52,7 @@ impl<'a> Explainer<'a> {
             report: Violations::default(),
             trial: None,
             tried: HashMap::default(),
+            faults_tried: 0,
             reported: HashSet::default(),
             is_over: false,
         };
@@ -75,14 +77,23 @@ impl<'a> Explainer<'a> {
         self.interpreter.holds(node, site.value, &mut self.cx, site.depth)
     }
 
+    /// A trial needs only a rough distance, and takes an ever rougher one once it has cost much.
     fn is_done(&self) -> bool {
-        self.is_over || self.report.has_more()
+        const ENOUGH_TO_COMPARE: u32 = 20;
+        const MOST_TRIED: u32 = 200;
+        let enough = if self.faults_tried < MOST_TRIED { ENOUGH_TO_COMPARE } else { 1 };
+        self.is_over
+            || self.report.has_more()
+            || self.trial.is_some_and(|distance| distance.faults >= enough)
     }
 
     /// Records a fault of a keyword of the current schema.
     pub fn fault(&mut self, site: Site<'a, '_>, fault: Fault<'a>) {
         match (&mut self.trial, fault.keyword()) {
-            (Some(distance), _) => distance.add(Distance::of(fault)),
+            (Some(distance), _) => {
+                self.faults_tried += 1;
+                distance.add(Distance::of(fault));
+            }
             (None, Some(keyword)) => self
                 .state(Site { schema: &site.schema.then(Step::Keyword(keyword)), ..site }, &fault),
             (None, None) => self.state(site, &fault),
@@ -97,6 +108,7 @@ impl<'a> Explainer<'a> {
         const MESSAGE_BYTES: usize = 640;
 
         if let Some(distance) = &mut self.trial {
+            self.faults_tried += 1;
             return distance.add(Distance::weight_of(fault));
         }
         if self.is_done() {
@@ -178,6 +190,13 @@ impl<'a> Explainer<'a> {
         }
     }
 
+    /// Like `beneath`, for a node that may well hold. Its simplified form can tell more cheaply.
+    fn part(&mut self, node: NodeId, site: Site<'a, '_>, steps: &[Step<'_>]) {
+        if self.interpreter.nodes[node.index()].simplified.is_none() || !self.holds(node, site) {
+            self.beneath(node, site, steps);
+        }
+    }
+
     fn logic(&mut self, owner: &'a Node<'a>, logic: &'a Logic<'a>, site: Site<'a, '_>) {
         if !logic.scope().intersects(site.value.kind()) || self.check_limit(site) {
             return;
@@ -187,20 +206,24 @@ impl<'a> Explainer<'a> {
             Logic::Guard(node) => self.guard(node, site),
             Logic::All(nodes) => {
                 for (index, &node) in nodes.iter().enumerate() {
-                    self.beneath(node, site, &[Step::Keyword("allOf"), Step::Index(index)]);
+                    self.part(node, site, &[Step::Keyword("allOf"), Step::Index(index)]);
                 }
             }
             Logic::Any(branches) => self.union(branches, false, site),
             Logic::One(branches) => self.union(branches, true, site),
             Logic::Not(node) => {
                 if self.holds(node, site) {
-                    self.fault(site, Fault::Negated(self.outline().negated(node)));
+                    let negated = match self.outline().negated(node) {
+                        Negated::Members(_) if site.value.kind() != Types::OBJECT => Negated::Other,
+                        negated => negated,
+                    };
+                    self.fault(site, Fault::Negated(negated));
                 }
             }
             Logic::If(condition, then, otherwise) => {
                 let (node, keyword) =
                     if self.holds(condition, site) { (then, "then") } else { (otherwise, "else") };
-                self.beneath(node, site, &[Step::Keyword(keyword)]);
+                self.part(node, site, &[Step::Keyword(keyword)]);
             }
             Logic::Dependency(dependency) => {
                 let View::Object(members) = site.value else { return };
@@ -213,7 +236,7 @@ impl<'a> Explainer<'a> {
                     {
                         self.fault(site, Fault::MissingDependent { name, trigger });
                     }
-                    self.node(dependency.node, site);
+                    self.part(dependency.node, site, &[]);
                 }
             }
             Logic::UnevaluatedProperties(rule) | Logic::UnevaluatedItems(rule) => {
@@ -256,9 +279,11 @@ fn wrong_kind<'a>(node: &Node<'a>, value: View<'_>) -> Option<Fault<'a>> {
     match node.values {
         _ if node.types == Types::NONE => Some(Fault::Forbidden),
         // The list says more than the type would.
-        Some(values) if !values.allows(value) => {
-            Some(Fault::Unlisted { values: values.listed, is_const: values.is_const })
-        }
+        Some(values) if !values.allows(value) => Some(Fault::Unlisted {
+            values: values.listed,
+            types: node.types,
+            is_const: values.is_const,
+        }),
         _ => (!has_type).then_some(Fault::Type(node.types)),
     }
 }

@@ -11,8 +11,10 @@ pub(super) enum Fault<'a> {
     /// The schema is `false`.
     Forbidden,
     Type(Types),
+    /// Only the `values` that are of the `types` would pass.
     Unlisted {
         values: &'a [Const<'a>],
+        types: Types,
         is_const: bool,
     },
     String(StringCheck<'a>),

@@ -46,6 +46,11 @@ impl<'a> Outline<'a> {
                     branches.iter().fold(Types::NONE, |all, &branch| all.or(self.types(branch))),
                 );
             }
+            if let Logic::Not(inner) = logic
+                && inner.plain().and(Types::NUMBER) != Types::INTEGER
+            {
+                types = types.without(inner.plain());
+            }
             types =
                 Self::parts(logic).iter().fold(types, |types, &part| types.and(self.types(part)));
         }
@@ -57,6 +62,9 @@ impl<'a> Outline<'a> {
         let Some(node) = self.visit(id) else { return false };
         if let Some(own) = node.values {
             values.extend(own.listed.iter().filter(|value| node.types.intersects(value.kind())));
+            return true;
+        }
+        if node.types == Types::NONE || node.logic.contains(&Logic::Not(NodeId::ANY)) {
             return true;
         }
         if node.types == Types::NULL {
@@ -101,7 +109,7 @@ impl<'a> Outline<'a> {
     /// What `id` describes, if a few words can say it.
     pub fn negated(&mut self, id: NodeId) -> Negated<'a> {
         let Some(node) = self.visit(id) else { return Negated::Other };
-        let bare = Node::of_type(node.types);
+        let bare = Node { simplified: node.simplified, ..Node::of_type(node.types) };
         match (node.values, node.string, node.object, node.logic) {
             _ if *node == bare && node.types != Types::ALL => Negated::Types(node.types),
             (Some(values), ..) if *node == (Node { values: node.values, ..bare }) => {

@@ -18,6 +18,8 @@ use crate::view::View;
 #[derive(Clone, Copy, Default)]
 pub(super) struct Distance<'a> {
     weight: u64,
+    /// How many faults of the value, and faulty children, make up the weight.
+    pub faults: u32,
     /// The fault, if there is only one and it lies with the value itself.
     sole: Option<Fault<'a>>,
 }
@@ -32,21 +34,29 @@ impl<'a> Distance<'a> {
     pub fn weight_of(fault: &Fault<'_>) -> Self {
         let is_another_thing =
             matches!(fault, Fault::Type(_) | Fault::Unlisted { .. } | Fault::Forbidden);
-        Self { weight: Self::FAULT << u8::from(is_another_thing), sole: None }
+        Self { weight: Self::FAULT << u8::from(is_another_thing), faults: 1, sole: None }
     }
 
     pub fn add(&mut self, other: Self) {
         if other.weight > 0 {
             self.sole = other.sole.filter(|_| self.weight == 0);
             self.weight = self.weight.saturating_add(other.weight);
+            self.faults = self.faults.saturating_add(other.faults);
         }
     }
 
     /// The deeper a fault lies, the more of the value was right.
     pub fn seen_from_parent(self) -> Self {
-        Self { weight: self.weight.min(4 * Self::FAULT).div_ceil(3), sole: None }
+        Self {
+            weight: self.weight.min(4 * Self::FAULT).div_ceil(3),
+            faults: self.faults.min(1),
+            sole: None,
+        }
     }
 }
+
+/// More than a message has room for.
+const MOST_ALTERNATIVES: usize = 64;
 
 /// A branch, with its position in the union.
 type Branch = (usize, NodeId);
@@ -83,7 +93,10 @@ impl<'a> Explainer<'a> {
             let values = distinct(values);
             // A listed value can still break some other keyword of its branch.
             if !values.iter().any(|value| value.equals(site.value)) {
-                return self.state(site, &Fault::Unlisted { values: &values, is_const: false });
+                return self.state(
+                    site,
+                    &Fault::Unlisted { values: &values, types: Types::ALL, is_const: false },
+                );
             }
         }
         let mut expected = Types::NONE;
@@ -132,8 +145,10 @@ impl<'a> Explainer<'a> {
             if !chosen.is_empty() {
                 candidates = chosen;
             } else if is_shared && users.len() == tag.users.len() {
-                return self
-                    .state(member, &Fault::Unlisted { values: &tag.values, is_const: false });
+                return self.state(
+                    member,
+                    &Fault::Unlisted { values: &tag.values, types: Types::ALL, is_const: false },
+                );
             }
         }
         // The branch that knows the most of the members is the likeliest.
@@ -221,9 +236,13 @@ impl<'a> Explainer<'a> {
         if let Some(total) = &mut self.trial {
             return total.add(*nearest);
         }
-        let soles: SmallVec<[_; 4]> =
-            distances.iter().filter_map(|distance| distance.sole).collect();
-        if nearest.sole.is_some() && soles.iter().any(|sole| *sole != soles[0]) {
+        let mut soles = SmallVec::<[_; 4]>::new();
+        for sole in distances.iter().filter_map(|distance| distance.sole).take(MOST_ALTERNATIVES) {
+            if !soles.contains(&sole) {
+                soles.push(sole);
+            }
+        }
+        if nearest.sole.is_some() && soles.len() > 1 {
             self.state(site, &Fault::Either(&soles));
         } else {
             self.beneath(node, site, &[Step::Index(index)]);

@@ -1,5 +1,6 @@
 //! The sentence for each fault.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 
 use serde_json::{Map, Value};
@@ -36,18 +37,7 @@ pub(super) fn describe(out: &mut String, fault: &Fault<'_>, value: View<'_>) {
     match *fault {
         Fault::Forbidden => out.push_str("is not allowed"),
         Fault::Type(expected) => wrong_type(out, expected, value),
-        Fault::Unlisted { values, .. } => {
-            out.push_str(if values.is_empty() { "is not allowed" } else { "must be " });
-            one_of(out, values);
-            let kinds = values
-                .iter()
-                .take(LIST_BYTES)
-                .fold(Types::NONE, |kinds, value| kinds.or(value.kind()));
-            if holds_json_of(kinds, value) {
-                out.push_str(", but is ");
-                out.push_str(STRINGIFIED);
-            }
-        }
+        Fault::Unlisted { values, types, .. } => unlisted(out, values, types, value),
         Fault::String(check) => string_check(out, check),
         Fault::Number(check) => number_check(out, check),
         Fault::MinItems(least) => say!(out, "must have at least {least} {}", items(least)),
@@ -141,6 +131,27 @@ const STRINGIFIED: &str = "a string that holds it as JSON; send the value itself
 /// Whether `value` is a string that spells out a value of the `expected` types.
 fn holds_json_of(expected: Types, value: View<'_>) -> bool {
     matches!(value, View::String(text) if is_json_of_type(text.as_bytes(), expected.without(Types::STRING)))
+}
+
+fn unlisted(out: &mut String, values: &[Const<'_>], types: Types, value: View<'_>) {
+    const LONGEST_PARSED: usize = 1024;
+    let is_possible = |listed: &Const<'_>| types.intersects(listed.kind());
+    let values: Cow<'_, _> = if values.iter().all(is_possible) {
+        values.into()
+    } else {
+        values.iter().copied().filter(is_possible).collect()
+    };
+    out.push_str(if values.is_empty() { "is not allowed" } else { "must be " });
+    one_of(out, &values);
+    if let View::String(text) = value
+        && text.len() <= LONGEST_PARSED
+        && holds_json_of(types, value)
+        && let Ok(held) = serde_json::from_str::<Value>(text)
+        && values.iter().any(|listed| listed.equals((&held).into()))
+    {
+        out.push_str(", but is ");
+        out.push_str(STRINGIFIED);
+    }
 }
 
 fn wrong_type(out: &mut String, expected: Types, value: View<'_>) {
@@ -247,6 +258,10 @@ fn negation(out: &mut String, negated: Negated<'_>) {
 }
 
 fn unknown(out: &mut String, name: &str, rules: &[&ObjectRule<'_>], siblings: &Map<String, Value>) {
+    if rules.iter().any(|rule| rule.property(name).is_some()) {
+        out.push_str("belongs to an alternative that this object does not satisfy; ");
+        return out.push_str("correct its value or leave it out");
+    }
     out.push_str("unknown property");
     let known = || rules.iter().flat_map(|rule| rule.properties()).map(|(known, _)| known);
     let near = known().filter_map(|known| Some((crate::spelling::slip(name, known)?, known)));

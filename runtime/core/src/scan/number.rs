@@ -1,7 +1,5 @@
 //! Number literals. The short ones are read here, and `serde_json` reads the rest.
 
-#![expect(clippy::inline_always, reason = "so that `skip` drops the arithmetic")]
-
 use crate::number::Num;
 
 /// The position after the number at `start`. Its value is never computed.
@@ -10,6 +8,7 @@ pub(super) fn skip(text: &[u8], start: usize) -> Result<usize, usize> {
 }
 
 /// The number at `start`, and the position after it.
+// Inlined so that `skip` drops the arithmetic.
 #[inline(always)]
 pub(super) fn read(text: &[u8], start: usize) -> Result<(Num, usize), usize> {
     // Up to here both the digits and a power of ten are exact floats, so their quotient is the

@@ -134,3 +134,67 @@ fn large_enums_and_objects_are_not_quadratic() {
         );
     });
 }
+
+#[test]
+fn a_wide_union_is_not_copied_into_each_of_its_users() {
+    confined(|| {
+        let branches: Vec<_> =
+            (1..=20_000).map(|least| json!({ "type": "string", "minLength": least })).collect();
+        let user = |index: usize| {
+            (index.to_string(), json!({ "$ref": "#/$defs/wide", "maxLength": index }))
+        };
+        let properties: Value = (0..20_000).map(user).collect();
+        let validator = Validator::compile(
+            &json!({ "properties": properties, "$defs": { "wide": { "anyOf": branches } } }),
+        )
+        .unwrap();
+        assert!(
+            validator.is_valid(&json!({ "19999": "a" }))
+                && !validator.is_valid(&json!({ "19999": "" }))
+        );
+    });
+}
+
+#[test]
+fn a_report_does_not_cost_the_schema_once_for_each_item() {
+    confined(|| {
+        let names: Vec<_> = (0..10_000).map(|index| index.to_string()).collect();
+        let nullable = json!({ "anyOf": [{ "enum": names }, { "type": "null" }] });
+        let lists = json!({ "anyOf": [{ "items": nullable }, { "items": { "type": "integer" } }] });
+        assert!(
+            Validator::compile(&lists)
+                .unwrap()
+                .validate(&json!(vec!["x"; 200_000]))
+                .unwrap_err()
+                .has_more()
+        );
+
+        let branch = |name: &String| json!({ "type": "object", "properties": { "kind": { "const": name } }, "required": ["kind"] });
+        let tagged = json!({ "items": { "oneOf": names.iter().map(branch).collect::<Vec<_>>() } });
+        let items: Value =
+            std::iter::repeat_n(json!({ "kind": "9999" }), 100_000).chain([json!(5)]).collect();
+        assert_eq!(only(Validator::compile(&tagged).unwrap().validate(&items)).1, "/100000");
+    });
+}
+
+#[test]
+fn a_large_invalid_schema_is_refused_in_little_memory() {
+    confined(|| {
+        let numbers = nested(61, "not", json!({ "required": vec![1; 200_000] }));
+        assert_eq!(
+            Validator::compile(&numbers.0).unwrap_err().pointer(),
+            "/not".repeat(60) + "/required"
+        );
+
+        let schema = json!({ "title": "a".repeat(100_000), "properties": { "a": {}, "b": { "items": { "type": ["string", "str"] } } } });
+        let error = Validator::compile(&schema).unwrap_err();
+        assert_eq!(
+            (error.pointer(), error.help()),
+            ("/properties/b/items/type/1", r#"did you mean "string"?"#)
+        );
+        assert_eq!(
+            Validator::compile(&json!("a".repeat(100_000))).unwrap_err().code(),
+            "invalid-schema"
+        );
+    });
+}
