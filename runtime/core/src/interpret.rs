@@ -146,9 +146,9 @@ impl Interpreter<'_> {
             return false;
         }
         let by_name = rule.by_name();
-        let mut found = 0;
+        let (mut found, mut next) = (0, 0);
         for (name, value) in members {
-            let member = rule.members.get(name).unwrap_or(&Member::UNKNOWN);
+            let member = rule.members.get_in_order(name, &mut next).unwrap_or(&Member::UNKNOWN);
             found |= member.required_bit;
             let holds = match by_name.schema_of(member) {
                 Some(node) => self.child_holds(node, value, cx, depth),

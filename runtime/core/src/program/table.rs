@@ -68,6 +68,12 @@ impl<'a, T> Entry<'a, T> {
     pub const fn new(name: &'a str, value: T) -> Self {
         Self { name, words: Words::of(name.as_bytes()), value }
     }
+
+    #[inline]
+    fn is(&self, name: &[u8], words: Words) -> bool {
+        let own = self.name.as_bytes();
+        own.len() == name.len() && self.words == words && (name.len() <= 16 || own == name)
+    }
 }
 
 impl<'a, T: Copy> Table<'a, T> {
@@ -122,6 +128,19 @@ impl<'a, T: Copy> Table<'a, T> {
         self.locate(name.as_bytes(), Words::of(name.as_bytes())).map(|(position, _)| position)
     }
 
+    /// The value of `name`, when names are asked for in sorted order. `next` is the entry after
+    /// the last one found, which is tried before anything is hashed.
+    #[inline]
+    pub(crate) fn get_in_order(&self, name: &str, next: &mut usize) -> Option<&'a T> {
+        let (name, words) = (name.as_bytes(), Words::of(name.as_bytes()));
+        let (position, value) = match self.entries.get(*next) {
+            Some(entry) if entry.is(name, words) => (*next, &entry.value),
+            _ => self.locate(name, words)?,
+        };
+        *next = position + 1;
+        Some(value)
+    }
+
     /// Looks up a name whose `words` the caller could read more cheaply.
     #[inline]
     pub(crate) fn find(&self, name: &[u8], words: Words) -> Option<&'a T> {
@@ -137,11 +156,7 @@ impl<'a, T: Copy> Table<'a, T> {
         loop {
             let position = usize::from(self.slots[slot & mask]);
             let entry = self.entries.get(position)?;
-            let known = entry.name.as_bytes();
-            if entry.words == words
-                && known.len() == name.len()
-                && (name.len() <= 16 || known == name)
-            {
+            if entry.is(name, words) {
                 return Some((position, &entry.value));
             }
             slot += 1;

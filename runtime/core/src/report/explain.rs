@@ -79,9 +79,11 @@ impl<'a> Explainer<'a> {
 
     /// A trial needs only a rough distance, and takes an ever rougher one once it has cost much.
     fn is_done(&self) -> bool {
-        const ENOUGH_TO_COMPARE: u32 = 20;
-        const MOST_TRIED: u32 = 200;
-        let enough = if self.faults_tried < MOST_TRIED { ENOUGH_TO_COMPARE } else { 1 };
+        let enough = match self.faults_tried {
+            ..200 => 20,
+            200..2000 => 4,
+            _ => 1,
+        };
         self.is_over
             || self.report.has_more()
             || self.trial.is_some_and(|distance| distance.faults >= enough)

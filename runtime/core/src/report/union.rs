@@ -89,6 +89,7 @@ impl<'a> Explainer<'a> {
         let mut values = Vec::new();
         if branches.iter().all(|&branch| self.outline().list(branch, &mut values))
             && branches.len() > 1
+            && !values.is_empty()
         {
             let values = distinct(values);
             // A listed value can still break some other keyword of its branch.
