@@ -38,9 +38,9 @@ pub fn print(set: &Set, catalog: &'static Catalog) {
 fn look_ups(set: &Set, catalog: &'static Catalog) {
     let calls: Vec<_> = set.calls().into_iter().filter(|call| call.is_valid).collect();
     let each = |work: &(dyn Fn(&corpus::Schema, &Value) -> bool + Sync)| {
-        calls
-            .iter()
-            .for_each(|call| assert!(work(&set.schemas[call.schema], black_box(&call.value))));
+        for call in &calls {
+            assert!(work(&set.schemas[call.schema], black_box(&call.value)));
+        }
         calls.len()
     };
     let through = |registry: &Registry| {

@@ -42,7 +42,7 @@ fn generate(scale: usize) -> Work {
     let file = std::env::current_exe().unwrap().with_file_name(format!("tools-{scale}.json"));
     std::fs::write(&file, json!({ "tools": tools }).to_string()).unwrap();
     Box::new(move || {
-        _ = black_box(toolgate_codegen::Builder::new().file(&file).generate().unwrap())
+        _ = black_box(toolgate_codegen::Builder::new().file(&file).generate().unwrap());
     })
 }
 
