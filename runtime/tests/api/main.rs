@@ -3,3 +3,4 @@
 mod refusals;
 mod registry;
 mod reports;
+mod unions;
