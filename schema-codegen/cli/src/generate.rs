@@ -26,11 +26,14 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, report: &mut Report) -> Result<(), Stop> {
+    let file = shown(args.output.display());
+    if could_be_an_input(args) {
+        return Err(Stop::Failed(format!("{file} is a schema file; name a Rust file with -o")));
+    }
     let Generated { code, warnings, .. } = (args.inputs.builder())
         .crate_path(&args.crate_path)
         .generate()
         .map_err(|error| Stop::Refused(error.diagnostics().to_vec()))?;
-    let file = shown(args.output.display());
     let was_current = holds(&args.output, &code)
         .map_err(|error| Stop::Failed(format!("cannot read {file}: {error}")))?;
     let sentence = if was_current {
@@ -44,6 +47,15 @@ pub fn run(args: &Args, report: &mut Report) -> Result<(), Stop> {
     };
     let record = json!({ "file": args.output.to_string_lossy(), "upToDate": was_current });
     report.result(&warnings, &sentence, record)
+}
+
+fn could_be_an_input(Args { inputs, output, .. }: &Args) -> bool {
+    let is_output = |path: &PathBuf| {
+        path.canonicalize()
+            .is_ok_and(|path| output.canonicalize().is_ok_and(|output| output == path))
+    };
+    output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+        || inputs.paths.iter().any(is_output)
 }
 
 /// Git may check the file out with CRLF, which rustc reads as the same code.

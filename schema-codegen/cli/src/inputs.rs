@@ -8,7 +8,7 @@ use toolgate_codegen::{Builder, Formats};
 pub struct Inputs {
     /// Files, and directories of `.json` files. Together they make one catalog.
     #[arg(required = true, value_name = "PATH")]
-    paths: Vec<PathBuf>,
+    pub paths: Vec<PathBuf>,
     #[command(flatten)]
     formats: FormatMode,
 }

@@ -50,6 +50,11 @@ pub fn run(args: &Args, report: &mut Report) -> Result<(), Stop> {
             Err(Stop::Failed(message)) => {
                 run.progress.bar.suspend(|| run.report.failure(&message))?;
             }
+            // Documents are left unchecked, so this must not look like success.
+            Err(stop) if run.invalid == 0 => {
+                run.report.raise(Status::Unusable);
+                return Err(stop);
+            }
             outcome => outcome?,
         }
     }

@@ -5,7 +5,7 @@
 
 use toolgate_core::printable::Printable;
 
-use super::entry::{Entry, INPUT_KEYS, OUTPUT_KEYS};
+use super::entry::{Entry, INPUT_KEYS};
 use super::json::Node;
 use crate::diagnostic::{Finding, Lint, Rule};
 use crate::lint::keywords;
@@ -45,7 +45,7 @@ impl<'a> Shape<'a> {
         if root.as_array().is_some() {
             return Ok(Self::List { tools: root, next_cursor: None });
         }
-        if has_key_like(root, &["inputSchema", "outputSchema"]) {
+        if has_tool_schema(root) {
             return Ok(Self::Tool);
         }
         // The other marks are common words, which a real schema may use as vendor keywords.
@@ -54,8 +54,19 @@ impl<'a> Shape<'a> {
         if is_named && has_parameters {
             return Ok(Self::Tool);
         }
+        let mut definitions = ["$defs", "definitions"]
+            .into_iter()
+            .filter_map(|key| root.get(key))
+            .flat_map(Node::members);
+        if let Some((_, tool)) = definitions.find(|(_, node)| has_tool_schema(node)) {
+            return Err(unrecognized(tool, "a tool stands among the definitions of a schema"));
+        }
         if constrains(root) {
-            return Ok(Self::Schema);
+            let mut listed = root.get("tools").and_then(Node::as_array).into_iter().flatten();
+            return match listed.find(|node| has_tool_schema(node)) {
+                Some(tool) => Err(unrecognized(tool, "this is both a schema and a list of tools")),
+                None => Ok(Self::Schema),
+            };
         }
         if root.get("tools").is_some() {
             return Self::list(root);
@@ -113,13 +124,18 @@ fn has_key_like(node: &Node, keys: &[&str]) -> bool {
     })
 }
 
+fn has_tool_schema(node: &Node) -> bool {
+    has_key_like(node, &["inputSchema", "outputSchema"])
+}
+
 fn is_function(node: &Node) -> bool {
     node.get("function").is_some() || node.get("type").and_then(Node::as_str) == Some("function")
 }
 
 fn holds_tool(node: &Node) -> bool {
     let has = |key: &&str| node.get(key).is_some();
-    INPUT_KEYS.iter().chain(&OUTPUT_KEYS).any(has)
+    has_tool_schema(node)
+        || INPUT_KEYS.iter().any(has)
         || ["name", "description"].iter().all(has)
         || node.members().any(|(_, child)| holds_tool(child))
         || node.as_array().is_some_and(|items| items.iter().any(holds_tool))

@@ -38,3 +38,13 @@ fn a_failure_leaves_the_file_as_it_was() {
     assert_eq!(shell.read("a.rs").unwrap(), "old");
     shell.run("generate tools.json -o a.rs/b.rs").assert_complains(2, "error[unwritable]");
 }
+
+#[test]
+fn an_input_is_never_overwritten() {
+    let shell = Shell::new();
+    shell.write("tools.txt", TOOLS);
+    for (input, output) in [(".", "tools.json"), ("tools.txt", "./tools.txt")] {
+        shell.run(&format!("generate {input} -o {output}")).assert_complains(2, "is a schema file");
+        assert_eq!(shell.read(output).unwrap(), TOOLS);
+    }
+}

@@ -101,3 +101,18 @@ fn verdicts_arrive_before_the_input_ends_and_a_closed_pipe_is_quiet() {
     drop(input);
     Ran::of(child).assert_prints(1, "");
 }
+
+#[test]
+fn a_pipe_that_closes_before_the_end_is_no_success() {
+    let shell = Shell::new();
+    let mut child = shell.spawn(&format!("{SEARCH} --format json"));
+    let mut input = child.stdin.take().unwrap();
+    input.write_all(b"{\"limit\": 1}\n").unwrap();
+    let mut verdict = String::new();
+    BufReader::new(child.stdout.take().unwrap()).read_line(&mut verdict).unwrap();
+    assert!(verdict.contains("\"valid\":true"), "{verdict}");
+    // The command may leave before it has read all of this.
+    _ = input.write_all("{\"limit\": 1}\n".repeat(20_000).as_bytes());
+    drop(input);
+    Ran::of(child).assert_prints(2, "");
+}

@@ -85,6 +85,19 @@ fn a_faulty_tool_never_becomes_a_schema_that_accepts_everything() {
 }
 
 #[test]
+fn tools_in_odd_places_are_not_taken_for_a_schema() {
+    for file in [
+        r#"{"tool": {"name": "t", "inputSchmea": {}}}"#,
+        r#"{"get_weather": {"description": "d", "inputSchmea": {}}}"#,
+        r#"{"Tools": [{"Name": "t", "InputSchema": {}}]}"#,
+        r#"{"tools": [{"name": "t", "inputSchema": {}}], "properties": {"version": {}}}"#,
+        r#"{"definitions": {"t": {"name": "t", "inputSchema": {}}}}"#,
+    ] {
+        assert_eq!(codes(&Folder::of(file).inspect().diagnostics), ["unrecognized-file"], "{file}");
+    }
+}
+
+#[test]
 fn one_faulty_tool_does_not_hide_the_others() {
     let found = Folder::of(
         r#"[{"name":"a"}, {"name":"b","inputSchema":{"type":"object"}},
