@@ -1,7 +1,7 @@
 //! The build script's entry point.
 
 use std::path::{Path, PathBuf};
-use std::{env, fs, io};
+use std::{env, fs, io, process};
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -218,21 +218,23 @@ fn refusals(items: &[Item]) -> Vec<Refusal> {
 }
 
 /// Leaves a file that already holds `text` alone, so that its time stamp triggers no rebuild.
-///
-/// # Errors
-///
-/// If the file or its directory cannot be written.
-pub fn write_if_changed(path: &Path, text: &str) -> Result<(), Diagnostic> {
+fn write_if_changed(path: &Path, text: &str) -> Result<(), Diagnostic> {
     let write = || -> io::Result<()> {
         if path.is_file() && fs::read(path)? == text.as_bytes() {
             return Ok(());
         }
         path.parent().map_or(Ok(()), fs::create_dir_all)?;
-        fs::write(path, text)
+        // A failed or interrupted write must not leave half a file under the real name.
+        let draft = path.with_added_extension(format!("{}.tmp", process::id()));
+        (fs::write(&draft, text).and_then(|()| fs::rename(&draft, path)))
+            .inspect_err(|_| drop(fs::remove_file(&draft)))
     };
-    write().map_err(|error| {
-        let help = "check the path and its permissions";
-        Finding::new(Rule::Unwritable, format!("cannot write this file: {error}"), help)
-            .in_path(path)
-    })
+    write().map_err(|error| unwritable(path, &error))
+}
+
+/// The diagnostic for a failed write.
+#[must_use]
+pub fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
+    let help = "check the path and its permissions";
+    Finding::new(Rule::Unwritable, format!("cannot write this file: {error}"), help).in_path(path)
 }

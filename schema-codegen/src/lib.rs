@@ -30,7 +30,7 @@ pub use toolgate_core::format::Formats;
 /// For the macro crate and the command, which are released in step with this one.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::builder::write_if_changed;
+    pub use crate::builder::unwritable;
     pub use crate::expand::validated_tool;
     pub use crate::read::source::decode;
     pub use crate::read::syntax_error;

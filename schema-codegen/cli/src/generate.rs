@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use serde_json::json;
-use toolgate_codegen::__private::write_if_changed;
 use toolgate_codegen::Generated;
 
 use crate::inputs::Inputs;
+use crate::output;
 use crate::report::{Report, Status, Stop, shown};
 
 #[derive(clap::Args)]
@@ -42,8 +42,9 @@ pub fn run(args: &Args, report: &mut Report) -> Result<(), Stop> {
         report.raise(Status::Invalid);
         format!("{file} is out of date; run this command without --check")
     } else {
-        write_if_changed(&args.output, &code)?;
-        format!("wrote {file}")
+        output::replace(&args.output, &code)?;
+        // On standard output, a sentence would become part of the code.
+        if output::is_stream(&args.output) { String::new() } else { format!("wrote {file}") }
     };
     let record = json!({ "file": args.output.to_string_lossy(), "upToDate": was_current });
     report.result(&warnings, &sentence, record)
@@ -61,5 +62,6 @@ fn could_be_an_input(Args { inputs, output, .. }: &Args) -> bool {
 /// Git may check the file out with CRLF, which rustc reads as the same code.
 fn holds(path: &Path, code: &str) -> io::Result<bool> {
     // Reading a terminal or a pipe, as in `-o /dev/stdout`, would wait for ever.
-    Ok(path.is_file() && String::from_utf8_lossy(&fs::read(path)?).lines().eq(code.lines()))
+    let is_file = path.is_file() && !output::is_stream(path);
+    Ok(is_file && String::from_utf8_lossy(&fs::read(path)?).lines().eq(code.lines()))
 }

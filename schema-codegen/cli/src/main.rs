@@ -4,6 +4,7 @@ mod check;
 mod documents;
 mod generate;
 mod inputs;
+mod output;
 mod report;
 mod snapshot;
 mod validate;

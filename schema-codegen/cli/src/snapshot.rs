@@ -11,7 +11,6 @@ use rmcp::transport::TokioChildProcess;
 use serde_json::json;
 use tokio::process::Command;
 use tokio::{runtime, signal, task, time};
-use toolgate_codegen::__private::write_if_changed;
 
 use crate::report::{Report, Stop, counted, shown};
 
@@ -39,7 +38,7 @@ pub fn run(args: &Args, report: &mut Report) -> Result<(), Stop> {
     let runtime = runtime::Builder::new_current_thread().enable_all().build();
     let runtime = runtime.map_err(|error| Stop::Failed(format!("cannot start: {error}")))?;
     let tools = runtime.block_on(fetch(args)).map_err(|message| Stop::Failed(shown(message)))?;
-    write_if_changed(&args.output, &toolgate_rmcp::snapshot::render(&tools))?;
+    crate::output::replace(&args.output, &toolgate_rmcp::snapshot::render(&tools))?;
     let sentence =
         format!("saved {} to {}", counted(tools.len(), "tool"), shown(args.output.display()));
     let record = json!({ "file": args.output.to_string_lossy(), "tools": tools.len() });

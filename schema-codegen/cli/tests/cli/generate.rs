@@ -48,3 +48,53 @@ fn an_input_is_never_overwritten() {
         assert_eq!(shell.read(output).unwrap(), TOOLS);
     }
 }
+
+#[cfg(unix)]
+mod unix {
+    use std::fs::{self, Permissions};
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    use std::process::Command;
+
+    use crate::Shell;
+
+    /// Runs `script` with the command as `$0`, and returns its exit code.
+    fn sh(shell: &Shell, script: &str) -> Option<i32> {
+        let arguments = ["-c", script, env!("CARGO_BIN_EXE_toolgate")];
+        Command::new("sh").args(arguments).current_dir(&shell.0).output().unwrap().status.code()
+    }
+
+    #[test]
+    fn a_write_that_fails_halfway_loses_nothing() {
+        let shell = Shell::new();
+        shell.write("a.rs", "old");
+        let script = r#"trap "" XFSZ; ulimit -f 1; "$0" generate tools.json -o a.rs"#;
+        assert_eq!(sh(&shell, script), Some(2));
+        assert_eq!(shell.read("a.rs").unwrap(), "old");
+        assert_eq!(fs::read_dir(&shell.0).unwrap().count(), 2);
+    }
+
+    #[test]
+    fn links_and_permissions_are_kept() {
+        let shell = Shell::new();
+        let path = |name| shell.0.path().join(name);
+        shell.write("old.rs", "old");
+        fs::set_permissions(path("old.rs"), Permissions::from_mode(0o640)).unwrap();
+        for (link, target) in [("a.rs", "old.rs"), ("b.rs", "absent.rs")] {
+            symlink(target, path(link)).unwrap();
+            assert_eq!(shell.run(&format!("generate tools.json -o {link}")).code, 0);
+            assert!(path(link).is_symlink() && shell.read(target).unwrap().contains("SEARCH"));
+        }
+        assert_eq!(path("old.rs").metadata().unwrap().permissions().mode() & 0o777, 0o640);
+    }
+
+    #[test]
+    fn standard_output_gets_the_code_alone() {
+        let shell = Shell::new();
+        shell.run("generate tools.json -o a.rs");
+        let code = shell.read("a.rs").unwrap();
+        shell.run("generate tools.json -o /dev/stdout").assert_prints(0, &code);
+        shell.write("b.rs", "// Mine.\n");
+        assert_eq!(sh(&shell, r#""$0" generate tools.json -o /dev/stdout >> b.rs"#), Some(0));
+        assert_eq!(shell.read("b.rs").unwrap(), format!("// Mine.\n{code}"));
+    }
+}
