@@ -20,7 +20,6 @@ mod expand;
 mod idents;
 mod lint;
 mod read;
-mod spelling;
 
 pub use builder::{Builder, Generated};
 pub use catalog::{Admitted, Inspection};
@@ -34,5 +33,4 @@ pub mod __private {
     pub use crate::expand::validated_tool;
     pub use crate::read::source::decode;
     pub use crate::read::syntax_error;
-    pub use crate::spelling::closest;
 }

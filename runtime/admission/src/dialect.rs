@@ -1,4 +1,4 @@
-//! The two dialects, and where each lets a subschema stand.
+//! The two dialects.
 
 use toolgate_core::printable::Printable;
 use toolgate_core::refusal::{BuildError, Code};
@@ -11,18 +11,6 @@ pub enum Dialect {
     Draft2020,
     /// JSON Schema draft-07.
     Draft7,
-}
-
-/// What a keyword's value is made of.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Holds {
-    /// A schema, or an array of them. The meta-schema says which.
-    Schemas,
-    /// An object whose keys are names and whose values may be schemas.
-    NamedSchemas,
-    /// An object whose keys are names and whose values are data.
-    NamedData,
-    Data,
 }
 
 impl Dialect {
@@ -69,34 +57,5 @@ impl Dialect {
         };
         let message = format!("{} is not a supported dialect", Printable::quoted(uri));
         BuildError::new(Code::UnsupportedDialect, pointer, message, help)
-    }
-
-    /// What the meta-schema expects under `keyword`.
-    pub(crate) fn holds(self, keyword: &str) -> Holds {
-        match (keyword, self) {
-            (
-                "additionalProperties"
-                | "allOf"
-                | "anyOf"
-                | "contains"
-                | "else"
-                | "if"
-                | "items"
-                | "not"
-                | "oneOf"
-                | "propertyNames"
-                | "then",
-                _,
-            )
-            | (
-                "contentSchema" | "prefixItems" | "unevaluatedItems" | "unevaluatedProperties",
-                Self::Draft2020,
-            )
-            | ("additionalItems", Self::Draft7) => Holds::Schemas,
-            ("definitions" | "dependencies" | "patternProperties" | "properties", _)
-            | ("$defs" | "dependentSchemas", Self::Draft2020) => Holds::NamedSchemas,
-            ("$vocabulary" | "dependentRequired", Self::Draft2020) => Holds::NamedData,
-            _ => Holds::Data,
-        }
     }
 }

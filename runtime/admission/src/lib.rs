@@ -14,13 +14,13 @@ mod bounds;
 mod dialect;
 mod document;
 mod drafts;
+mod keyword;
 mod lower;
 mod pack;
 pub mod pattern;
 mod rewrite;
 mod simplify;
-
-use std::fmt;
+mod subschemas;
 
 use bumpalo::Bump;
 use serde_json::Value;
@@ -31,7 +31,9 @@ use toolgate_core::refusal::BuildError;
 pub use bounds::{MAX_SCHEMA_BYTES, MAX_SCHEMA_DEPTH, Size, check_bounds};
 pub use dialect::Dialect;
 use document::Document;
+pub use keyword::Keyword;
 use pack::Packer;
+pub use subschemas::Subschemas;
 
 /// Finds the checker of an asserted format.
 type FormatLookup = fn(&str) -> Option<&'static Format>;
@@ -83,29 +85,4 @@ impl<'a> Compiler<'a> {
 /// With the first rule that it breaks.
 pub fn check(schema: &Value, formats: Formats) -> Result<(), BuildError> {
     Compiler::new(&Bump::new()).add(schema, formats).map(drop)
-}
-
-/// The schema positions of a document.
-pub struct Subschemas<'s>(Document<'s>);
-
-/// Finds every place in `schema` that its dialect treats as a schema.
-///
-/// # Errors
-/// If the document's structure, identifiers or references are refused.
-pub fn subschemas(schema: &Value) -> Result<Subschemas<'_>, BuildError> {
-    Document::admit(schema).map(Subschemas)
-}
-
-impl<'s> Subschemas<'s> {
-    /// The document's dialect.
-    #[must_use]
-    pub fn dialect(&self) -> Dialect {
-        self.0.dialect
-    }
-
-    /// Each subschema with its JSON Pointer, parents first. A pointer costs nothing until it is shown.
-    pub fn iter(&self) -> impl Iterator<Item = (impl fmt::Display, &'s Value)> {
-        let pointer = move |id| fmt::from_fn(move |f| f.write_str(&self.0.pointer(id, &[])));
-        self.0.own_positions().map(move |id| (pointer(id), self.0[id].value))
-    }
 }

@@ -1,11 +1,11 @@
-//! Tells a slip of the pen from a different word.
+//! Tells a misspelling from a different word.
 
 use smallvec::SmallVec;
 
 /// How far `written` is from `known`, if it is near enough to have been meant as it. Letter case
 /// and the separators `_` and `-` count for nothing.
 #[must_use]
-pub fn slip(written: &str, known: &str) -> Option<usize> {
+pub fn distance(written: &str, known: &str) -> Option<usize> {
     const LONGEST: usize = 48;
     if written.len().max(known.len()) > LONGEST {
         return None;
@@ -29,16 +29,42 @@ pub fn slip(written: &str, known: &str) -> Option<usize> {
     Some(strsim::generic_damerau_levenshtein(&written, &known)).filter(|&edits| edits <= allowed)
 }
 
+/// The one of `words` that `written` is most likely a misspelling of, if any is close.
+///
+/// This is stricter than [`distance`], for where the match alone makes a diagnostic: a word
+/// tolerates one edit, and a long word two.
+pub fn closest<'a>(written: &str, words: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let close = words.into_iter().filter_map(|word| {
+        let tolerated = match word.len() {
+            0..4 => 0,
+            4..9 => 1,
+            _ => 2,
+        };
+        Some((distance(written, word).filter(|&edits| edits <= tolerated)?, word))
+    });
+    close.min_by_key(|&(edits, _)| edits).map(|(_, word)| word)
+}
+
 #[cfg(test)]
 mod tests {
-    use super::slip;
+    use super::*;
 
     #[test]
-    fn slips_are_near_and_other_words_are_not() {
-        assert_eq!(slip("limt", "limit"), Some(1));
-        assert_eq!(slip("requried", "required"), Some(1));
-        assert_eq!(slip("per_page", "perPage"), Some(0));
-        assert_eq!(slip("id", "q"), None);
-        assert_eq!(slip("colour", "limit"), None);
+    fn misspellings_are_near_and_other_words_are_not() {
+        assert_eq!(distance("limt", "limit"), Some(1));
+        assert_eq!(distance("requried", "required"), Some(1));
+        assert_eq!(distance("per_page", "perPage"), Some(0));
+        assert_eq!(distance("id", "q"), None);
+        assert_eq!(distance("colour", "limit"), None);
+    }
+
+    #[test]
+    fn the_closest_word_must_be_very_close() {
+        let meant = |written| closest(written, ["not", "required", "minLength", "maxLength"]);
+        assert_eq!(meant("max_length"), Some("maxLength"));
+        assert_eq!(meant("maxLenght"), Some("maxLength"));
+        assert_eq!(meant("requried"), Some("required"));
+        assert_eq!(meant("note"), None);
+        assert_eq!(meant("length"), None);
     }
 }

@@ -8,9 +8,10 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 use toolgate::{Validator, Violations};
-use toolgate_codegen::__private::{closest, decode, syntax_error};
+use toolgate_codegen::__private::{decode, syntax_error};
 use toolgate_codegen::{Admitted, Inspection, Position};
 use toolgate_core::printable::Printable;
+use toolgate_core::spelling::closest;
 
 use crate::documents::{Document, Documents};
 use crate::inputs::{FormatMode, with_path};

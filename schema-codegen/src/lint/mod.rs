@@ -2,11 +2,10 @@
 //!
 //! A warning must be true, so each check stays silent where it cannot be sure.
 
-pub(crate) mod keywords;
-mod nulls;
 mod subschema;
 
 use serde_json::Value;
+use toolgate_admission::Keyword;
 
 use crate::diagnostic::{Finding, Lint, Rule};
 use crate::read::entry::Entry;
@@ -53,8 +52,8 @@ fn non_object_input(schema: &Value) -> Option<Finding> {
 /// Most likely a file that is no schema at all, such as an example or a configuration.
 fn accepts_everything(schema: &Value) -> Option<Finding> {
     let keys = || schema.as_object().into_iter().flat_map(serde_json::Map::keys);
-    let is_data = |key: &String| !keywords::is_known(key) && !key.starts_with("x-");
-    (keys().any(is_data) && !keys().any(|key| keywords::constrains(key))).then(|| {
+    let is_data = |key: &String| !Keyword::exists(key) && !key.starts_with("x-");
+    (keys().any(is_data) && !keys().any(|key| Keyword::constrains(key))).then(|| {
         let message = "the file has no keyword that constrains, so it accepts every instance";
         warning(Lint::AcceptsEverything, message, "if it is not a schema, move it elsewhere")
     })

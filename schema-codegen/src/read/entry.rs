@@ -7,11 +7,11 @@ use syn::{Attribute, Ident, Visibility};
 use toolgate_core::format::Formats;
 use toolgate_core::printable::Printable;
 use toolgate_core::refusal::{BuildError, Code};
+use toolgate_core::spelling::closest;
 
 use super::json::Node;
 use crate::diagnostic::{Finding, Part, Rule};
 use crate::emit::{Item, Kind, Schema};
-use crate::spelling::closest;
 
 pub(super) const INPUT_KEYS: [&str; 3] = ["inputSchema", "input_schema", "parameters"];
 pub(super) const OUTPUT_KEYS: [&str; 2] = ["outputSchema", "output_schema"];

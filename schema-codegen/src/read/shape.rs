@@ -3,13 +3,13 @@
 //! Almost any JSON object is a schema that accepts everything, so a tool with a slip in it would
 //! compile and check nothing. Whatever resembles a tool is therefore held to a tool's rules.
 
+use toolgate_admission::Keyword;
 use toolgate_core::printable::Printable;
+use toolgate_core::spelling::closest;
 
 use super::entry::{Entry, INPUT_KEYS};
 use super::json::Node;
 use crate::diagnostic::{Finding, Lint, Rule};
-use crate::lint::keywords;
-use crate::spelling::closest;
 
 pub(crate) enum Shape<'a> {
     Schema,
@@ -81,7 +81,7 @@ impl<'a> Shape<'a> {
         if is_named || has_parameters || is_function(root) {
             return Ok(Self::Tool);
         }
-        match root.members().find(|(key, node)| !keywords::is_known(key) && holds_tool(node)) {
+        match root.members().find(|(key, node)| !Keyword::exists(key) && holds_tool(node)) {
             Some((key, node)) => {
                 let message = format!("tools are not looked for under {}", Printable::quoted(key));
                 Err(unrecognized(node, &message))
@@ -112,13 +112,13 @@ fn constrains(node: &Node) -> bool {
         }
         // Beside a misspelled schema, these are strays from it.
         ("required" | "additionalProperties", _) => false,
-        _ => keywords::constrains(key),
+        _ => Keyword::constrains(key),
     })
 }
 
 fn has_key_like(node: &Node, keys: &[&str]) -> bool {
     node.members().any(|(key, _)| {
-        !keywords::is_known(key)
+        !Keyword::exists(key)
             && !key.starts_with("x-")
             && closest(key, keys.iter().copied()).is_some()
     })

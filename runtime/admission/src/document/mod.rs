@@ -14,7 +14,7 @@ use serde_json::{Map, Value};
 use toolgate_core::pointer;
 use toolgate_core::refusal::BuildError;
 
-use crate::bounds::check_bounds;
+use crate::bounds::{Size, check_bounds};
 use crate::dialect::Dialect;
 
 pub(crate) use references::Target;
@@ -64,6 +64,15 @@ pub(crate) struct Document<'s> {
 
 impl<'s> Document<'s> {
     pub fn admit(schema: &'s Value) -> Result<Self, BuildError> {
+        let (mut document, size) = Self::outline(schema)?;
+        document.check_against_meta_schema(schema, &size)?;
+        document.identify(0, document.dialect)?;
+        document.resolve_references()?;
+        Ok(document)
+    }
+
+    /// A document with its positions, but with no resources or references yet.
+    pub fn outline(schema: &'s Value) -> Result<(Self, Size), BuildError> {
         let size = check_bounds(schema.into())?;
         let named = schema.get("$schema").and_then(Value::as_str);
         let dialect = named.map_or(Ok(Dialect::default()), |uri| {
@@ -72,10 +81,7 @@ impl<'s> Document<'s> {
         let mut document = Self { dialect, ..Self::default() };
         document.survey(schema, dialect)?;
         document.own_count = document.positions.len();
-        document.check_against_meta_schema(schema, &size)?;
-        document.identify(0, dialect)?;
-        document.resolve_references()?;
-        Ok(document)
+        Ok((document, size))
     }
 
     pub fn len(&self) -> usize {

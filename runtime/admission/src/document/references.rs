@@ -2,7 +2,7 @@
 
 use toolgate_core::printable::Printable;
 use toolgate_core::refusal::{BuildError, Code};
-use toolgate_core::spelling::slip;
+use toolgate_core::spelling::distance;
 
 use super::identifiers::{resolve, split};
 use super::{Document, PositionId, meta};
@@ -122,12 +122,12 @@ impl<'s> Document<'s> {
         )
     }
 
-    /// An existing pointer that differs from `pointer` by a slip in its last step.
+    /// An existing pointer that differs from `pointer` by a misspelling in its last step.
     fn similar(&self, resource: usize, pointer: &str) -> Option<String> {
         let (parent, last) = pointer.rsplit_once('/')?;
         let siblings = self[self.resources[resource].root].value.pointer(parent)?.as_object()?;
         let (_, meant) =
-            siblings.keys().filter_map(|name| Some((slip(last, name)?, name))).min()?;
+            siblings.keys().filter_map(|name| Some((distance(last, name)?, name))).min()?;
         Some(format!("#{parent}/{}", toolgate_core::pointer::escape(meant)))
     }
 }

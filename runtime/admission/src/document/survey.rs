@@ -8,7 +8,8 @@ use toolgate_core::refusal::{BuildError, Code};
 use super::meta::is_standard_vocabulary;
 use super::{Document, Position, PositionId, Step, sorted};
 use crate::bounds::{MAX_SUBSCHEMAS, too_many_subschemas};
-use crate::dialect::{Dialect, Holds};
+use crate::dialect::Dialect;
+use crate::keyword::Holds;
 
 impl<'s> Document<'s> {
     pub(super) fn survey(&mut self, root: &'s Value, dialect: Dialect) -> Result<(), BuildError> {
@@ -80,7 +81,7 @@ impl<'s> Survey<'_, 's> {
         let below = |survey: &mut Self, step, value| {
             survey.at(step, |survey| survey.schema(value, Some((id, keyword, Some(step)))))
         };
-        match (value, self.dialect.holds(keyword)) {
+        match (value, Holds::under(keyword, self.dialect)) {
             (Value::Array(items), Holds::Schemas) => items
                 .iter()
                 .enumerate()

@@ -21,6 +21,7 @@ use crate::FormatLookup;
 use crate::bounds::{MAX_SUBSCHEMAS, too_many_subschemas};
 use crate::document::{Document, PositionId};
 use crate::drafts::Drafts;
+use crate::rewrite::object_with;
 
 /// The patterns compiled so far, by their source.
 pub(crate) type Patterns<'a> = HashMap<&'a str, &'a Pattern<'a>>;
@@ -32,6 +33,32 @@ pub(crate) fn lower<'a>(
     arena: &'a Bump,
     patterns: &mut Patterns<'a>,
 ) -> Result<(Drafts<'a>, NodeId), BuildError> {
+    lower_all(document, formats, arena, patterns).map(|(lowering, root)| (lowering.drafts, root))
+}
+
+/// The nodes of `document`, and one for an object that has each of `positions` as a property,
+/// named by its number. Where the root does not reach, patterns and `unevaluated*` are left out.
+pub(crate) fn as_properties<'a>(
+    document: &Document<'_>,
+    positions: &[PositionId],
+    arena: &'a Bump,
+) -> Result<(Drafts<'a>, NodeId), BuildError> {
+    let mut patterns = Patterns::default();
+    let (mut lowering, _) = lower_all(document, None, arena, &mut patterns)?;
+    let property = |&id: &PositionId| {
+        (&*arena.alloc_str(&id.to_string()), lowering.node_at(id, Scopes::EMPTY))
+    };
+    let rule = object_with(arena, positions.iter().map(property), &[]);
+    let root = lowering.drafts.add_object(rule);
+    Ok((lowering.drafts, root))
+}
+
+fn lower_all<'a, 'l, 's>(
+    document: &'l Document<'s>,
+    formats: Option<FormatLookup>,
+    arena: &'a Bump,
+    patterns: &'l mut Patterns<'a>,
+) -> Result<(Lowering<'a, 'l, 's>, NodeId), BuildError> {
     let mut lowering = Lowering {
         document,
         formats,
@@ -56,7 +83,7 @@ pub(crate) fn lower<'a>(
     lowering.drain()?;
     lowering.refuse_cycles()?;
     lowering.resolve_unevaluated(reachable)?;
-    Ok((lowering.drafts, root))
+    Ok((lowering, root))
 }
 
 /// Where a node comes from, and what it says that the node itself does not record.

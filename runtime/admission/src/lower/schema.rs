@@ -7,6 +7,7 @@ use toolgate_core::program::Types;
 use super::Origin;
 use crate::dialect::Dialect;
 use crate::document::sorted;
+use crate::keyword::{Keyword, Role};
 
 /// A subschema that is being lowered.
 #[derive(Clone, Copy)]
@@ -57,26 +58,14 @@ pub(super) struct Groups {
 impl Groups {
     pub fn of(keywords: &Map<String, Value>) -> Self {
         let mut groups = Self::default();
-        for keyword in keywords.keys() {
-            *match keyword.as_str() {
-                "const" | "enum" => &mut groups.values,
-                "exclusiveMaximum" | "exclusiveMinimum" | "format" | "maxLength" | "maximum"
-                | "minLength" | "minimum" | "multipleOf" | "pattern" => &mut groups.scalar,
-                "contains" | "items" | "maxItems" | "minItems" | "prefixItems"
-                | "unevaluatedItems" | "uniqueItems" => &mut groups.array,
-                "additionalProperties"
-                | "maxProperties"
-                | "minProperties"
-                | "patternProperties"
-                | "properties"
-                | "propertyNames"
-                | "required"
-                | "unevaluatedProperties" => &mut groups.object,
-                "$dynamicRef" | "$ref" | "allOf" | "anyOf" | "dependencies"
-                | "dependentRequired" | "dependentSchemas" | "if" | "not" | "oneOf" => {
-                    &mut groups.logic
-                }
-                _ => continue,
+        for keyword in keywords.keys().filter_map(|name| Keyword::named(name)) {
+            *match keyword.role {
+                Role::Values => &mut groups.values,
+                Role::Scalar => &mut groups.scalar,
+                Role::Array => &mut groups.array,
+                Role::Object => &mut groups.object,
+                Role::Logic => &mut groups.logic,
+                Role::Type | Role::Companion | Role::Inert => continue,
             } = true;
         }
         groups

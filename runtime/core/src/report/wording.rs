@@ -264,7 +264,7 @@ fn unknown(out: &mut String, name: &str, rules: &[&ObjectRule<'_>], siblings: &M
     }
     out.push_str("unknown property");
     let known = || rules.iter().flat_map(|rule| rule.properties()).map(|(known, _)| known);
-    let near = known().filter_map(|known| Some((crate::spelling::slip(name, known)?, known)));
+    let near = known().filter_map(|known| Some((crate::spelling::distance(name, known)?, known)));
     if let Some((_, meant)) = near.filter(|(_, known)| !siblings.contains_key(*known)).min() {
         out.push_str("; did you mean ");
         quoted(out, meant);

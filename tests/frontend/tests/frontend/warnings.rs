@@ -60,6 +60,8 @@ fn nullable_only_where_null_is_refused() {
         json!({ "type": ["string", "null"], "enum": ["a"] }),
         json!({ "anyOf": [{ "const": 1 }, { "$ref": "#/$defs/text" }] }),
         json!({ "allOf": [{ "$ref": "#/$defs/text" }, {}] }),
+        json!({ "not": { "type": "null" } }),
+        json!({ "oneOf": [{ "type": "null" }, { "$ref": "#/$defs/any" }] }),
     ];
     for schema in refusing {
         assert_warns(&with_nullable(schema), &[("ineffective-nullable", "/items/nullable")]);
