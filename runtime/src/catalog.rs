@@ -4,10 +4,12 @@ use std::fmt;
 
 use serde_json::{Map, Value};
 use toolgate_core::equality::{Digest, equal};
+use toolgate_core::format::Formats;
 use toolgate_core::view::View;
 
 use crate::generated::Generated;
-use crate::{Formats, Tool, Validator};
+use crate::tool::Tool;
+use crate::validator::Validator;
 
 /// Tools and bare schemas that were compiled at build time.
 ///
@@ -51,23 +53,46 @@ impl Catalog {
     /// was built to, and if two match, the one that asserts formats is chosen.
     #[must_use]
     pub fn find(&self, schema: &Value) -> Option<&'static Validator> {
-        self.find_digested(schema.into(), Digest::STABLE.of(schema.into(), 0).ok()?)
+        self.find_view(schema.into(), Formats::Annotation)
     }
 
     /// [`find`](Self::find), for a schema that is held as a map.
     #[must_use]
     pub fn find_object(&self, schema: &Map<String, Value>) -> Option<&'static Validator> {
-        self.find_digested(schema.into(), Digest::STABLE.of(schema.into(), 0).ok()?)
+        self.find_view(schema.into(), Formats::Annotation)
+    }
+
+    /// [`find_object`](Self::find_object), passing over a validator that asserts less than `formats`.
+    #[must_use]
+    pub fn find_object_with(
+        &self,
+        schema: &Map<String, Value>,
+        formats: Formats,
+    ) -> Option<&'static Validator> {
+        self.find_view(schema.into(), formats)
+    }
+
+    /// How the tool called `name` was built to treat `format`.
+    #[must_use]
+    pub fn formats_of(&self, name: &str) -> Option<Formats> {
+        Some(self.tool(name)?.input().generated()?.formats)
+    }
+
+    fn find_view(&self, schema: View<'_>, formats: Formats) -> Option<&'static Validator> {
+        self.find_digested(schema, Digest::STABLE.of(schema, 0).ok()?, formats)
     }
 
     pub(crate) fn find_digested(
         &self,
         schema: View<'_>,
         digest: u64,
+        formats: Formats,
     ) -> Option<&'static Validator> {
         let validator =
             validator_at(self.tools, self.schemas, self.position(Key::Identity, digest)?)?;
-        equal(validator.generated()?.schema().into(), schema, 0).ok()?.then_some(validator)
+        let generated = validator.generated()?;
+        let asserts_enough = formats == Formats::Annotation || generated.formats == formats;
+        (asserts_enough && equal(generated.schema().into(), schema, 0).ok()?).then_some(validator)
     }
 
     fn position(&self, key: Key, digest: u64) -> Option<usize> {

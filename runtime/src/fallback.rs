@@ -5,10 +5,8 @@ use std::sync::Arc;
 use bumpalo::Bump;
 use self_cell::{MutBorrow, self_cell};
 use serde_json::Value;
-use toolgate_admission::{Compiler, check_bounds};
-use toolgate_core::equality::equal;
+use toolgate_admission::Compiler;
 use toolgate_core::program::{Program, Roots};
-use toolgate_core::view::View;
 
 use crate::validator::Engine;
 use crate::{BuildError, Formats, Validator};
@@ -75,44 +73,5 @@ impl Validator {
                 Ok(Program { nodes: compiler.finish(), roots })
             })?;
         Ok(Self(Engine::Fallback(Fallback(Arc::new(compiled)))))
-    }
-}
-
-/// The outcomes of compiling the schemas that a registry has seen lately, by their digests.
-pub(crate) struct Cache(quick_cache::sync::Cache<u64, Arc<Outcome>>);
-
-struct Outcome {
-    schema: Value,
-    compiled: Result<Validator, BuildError>,
-}
-
-impl Cache {
-    pub fn new(capacity: usize) -> Self {
-        Self(quick_cache::sync::Cache::new(capacity))
-    }
-
-    pub fn len(&self) -> usize {
-        self.0.len()
-    }
-
-    pub fn resolve(
-        &self,
-        schema: View<'_>,
-        digest: u64,
-        copy: impl FnOnce() -> Value,
-    ) -> Result<Validator, BuildError> {
-        let known = self
-            .0
-            .get(&digest)
-            .filter(|known| equal((&known.schema).into(), schema, 0) == Ok(true));
-        if let Some(known) = known {
-            return known.compiled.clone();
-        }
-        // What is past the limits is neither copied nor kept.
-        check_bounds(schema)?;
-        let schema = copy();
-        let compiled = Validator::compile(&schema);
-        self.0.insert(digest, Arc::new(Outcome { schema, compiled: compiled.clone() }));
-        compiled
     }
 }

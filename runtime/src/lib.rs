@@ -31,6 +31,8 @@
 //! - `dynamic` (default): [`Validator::compile`] and the fallback of [`Registry`]. Without it the
 //!   binary holds no schema compiler, and a schema that is not in the catalog is an error.
 
+#[cfg(feature = "dynamic")]
+mod cache;
 mod catalog;
 #[cfg(feature = "dynamic")]
 mod fallback;

@@ -4,9 +4,13 @@ use std::fmt;
 
 use serde_json::{Map, Value};
 use toolgate_core::equality::Digest;
+use toolgate_core::format::Formats;
+use toolgate_core::refusal::BuildError;
+use toolgate_core::report::Violations;
 use toolgate_core::view::View;
 
-use crate::{BuildError, Catalog, Validator, Violations};
+use crate::catalog::Catalog;
+use crate::validator::Validator;
 
 /// Why [`Registry::validate`] did not accept an instance.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,7 +48,7 @@ impl From<Violations> for Error {
 /// the fallback, which is compiled once and kept in a bounded cache.
 ///
 /// The application owns the registry, and threads can share it. The fallback treats `format` as an
-/// annotation.
+/// annotation, unless [`formats`](Self::formats) says otherwise.
 ///
 /// ```
 /// use toolgate::{Catalog, Error, Registry, serde_json::json};
@@ -58,6 +62,7 @@ impl From<Violations> for Error {
 /// ```
 pub struct Registry {
     catalog: &'static Catalog,
+    formats: Formats,
     unseen: Unseen,
 }
 
@@ -66,7 +71,14 @@ impl Registry {
     /// schemas are remembered too.
     #[must_use]
     pub fn new(catalog: &'static Catalog, capacity: usize) -> Self {
-        Self { catalog, unseen: Unseen::new(capacity) }
+        Self { catalog, formats: Formats::default(), unseen: Unseen::new(capacity) }
+    }
+
+    /// Sets how the fallback treats `format`. A catalog entry that asserts less than this gives way
+    /// to the fallback.
+    #[must_use]
+    pub fn formats(self, formats: Formats) -> Self {
+        Self { formats, ..self }
     }
 
     /// The validator for `schema`. Finding it reads the whole schema, so keep it if you can.
@@ -107,9 +119,9 @@ impl Registry {
     ) -> Result<Validator, BuildError> {
         // A schema too deep to digest matches nothing, and admission will say why.
         let digest = Digest::STABLE.of(schema, 0).unwrap_or_default();
-        match self.catalog.find_digested(schema, digest) {
+        match self.catalog.find_digested(schema, digest, self.formats) {
             Some(generated) => Ok(generated.clone()),
-            None => self.unseen.resolve(schema, digest, copy),
+            None => self.unseen.resolve(schema, digest, self.formats, copy),
         }
     }
 }
@@ -121,7 +133,7 @@ impl fmt::Debug for Registry {
 }
 
 #[cfg(feature = "dynamic")]
-use crate::fallback::Cache as Unseen;
+use crate::cache::Cache as Unseen;
 
 /// Without a compiler, every schema outside the catalog is refused.
 #[cfg(not(feature = "dynamic"))]
@@ -142,10 +154,11 @@ impl Unseen {
         &self,
         _: View<'_>,
         _: u64,
+        _: Formats,
         _: impl FnOnce() -> Value,
     ) -> Result<Validator, BuildError> {
         Err(BuildError::new(
-            crate::Code::UnseenSchema,
+            toolgate_core::refusal::Code::UnseenSchema,
             "",
             "the schema is not in the catalog",
             "compile it at build time, or turn on toolgate's `dynamic` feature",

@@ -3,7 +3,7 @@
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use serde_json::json;
-use toolgate::{Catalog, Error, Registry, Tool, Validator};
+use toolgate::{Catalog, Error, Formats, Registry, Tool, Validator};
 
 toolgate::validated_tool! {
     static LENIENT = { "name": "lenient", "inputSchema": { "properties": { "day": { "format": "date" } } } };
@@ -91,6 +91,29 @@ fn small_registries_keep_to_their_capacity() {
         }
         assert_eq!(registry.cached() > 0, capacity > 0);
     }
+}
+
+#[test]
+fn a_registry_that_asserts_passes_over_generated_code_that_does_not() {
+    static LENIENT_ONLY: Catalog = toolgate::catalog![LENIENT];
+    let (schema, no_day) = (LENIENT.input_schema(), json!({ "day": "2027-02-29" }));
+    for (catalog, is_generated) in [(&LENIENT_ONLY, false), (&TOOLS, true)] {
+        let validator = Registry::new(catalog, 8).formats(Formats::Assertion).resolve(schema);
+        let validator = validator.unwrap();
+        assert_eq!((validator.is_generated(), validator.is_valid(&no_day)), (is_generated, false));
+    }
+    assert_eq!(
+        ["lenient", "strict", "other"].map(|name| TOOLS.formats_of(name)),
+        [Some(Formats::Annotation), Some(Formats::Assertion), None]
+    );
+}
+
+#[test]
+fn what_was_cached_in_another_mode_is_not_used() {
+    let (schema, no_day) = (json!({ "format": "date" }), json!("2027-02-29"));
+    let registry = Registry::new(&Catalog::EMPTY, 8);
+    assert_eq!(registry.validate(&no_day, &schema), Ok(()));
+    assert!(registry.formats(Formats::Assertion).validate(&no_day, &schema).is_err());
 }
 
 const _: () = {
