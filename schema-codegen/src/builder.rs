@@ -18,9 +18,8 @@ const HEADER: &str =
 
 /// Compiles files of schemas and tool definitions into one catalog.
 ///
-/// A file holds a bare schema, one tool (MCP's `inputSchema`, Anthropic's `input_schema`, or
-/// `parameters` with or without a `function` wrapper), an array of tools, or a `tools/list` result
-/// with or without its JSON-RPC envelope.
+/// A file holds a bare schema, a tool in the shape of MCP or of a model provider, a list of tools,
+/// a response format, or a whole request to a model.
 ///
 /// ```no_run
 /// use toolgate_codegen::{Builder, Formats};
@@ -48,7 +47,7 @@ pub struct Builder {
 pub struct Generated {
     /// The Rust source. The same schemas always give the same bytes.
     pub code: String,
-    /// What is legal but probably wrong.
+    /// What is legal but probably wrong, and notes on what was passed over.
     pub warnings: Vec<Diagnostic>,
 }
 

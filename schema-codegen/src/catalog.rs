@@ -9,10 +9,9 @@ use syn::Visibility;
 use toolgate_core::format::Formats;
 use toolgate_core::printable::Printable;
 
-use crate::diagnostic::{Diagnostic, Finding, Position, Rule};
+use crate::diagnostic::{Diagnostic, Finding, Position, Rule, Source};
 use crate::emit::{Item, Kind, Refusal};
 use crate::read::entry::Entry;
-use crate::read::source::Source;
 use crate::read::walk::{self, Input};
 use crate::read::{Document, shape};
 use crate::{idents, lint};
@@ -23,7 +22,7 @@ use crate::{idents, lint};
 pub struct Inspection {
     /// The tools and bare schemas that passed, in the order of the files.
     pub admitted: Vec<Admitted>,
-    /// The errors and warnings, in the order of the files.
+    /// The errors, warnings and notes, in the order of the files.
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -33,6 +32,8 @@ pub struct Inspection {
 pub struct Admitted {
     /// The tool's name, or the stem of the schema's file.
     pub name: String,
+    /// The namespace that the tool stands in, in a request to the Responses API.
+    pub namespace: Option<String>,
     /// Whether this is a tool.
     pub is_tool: bool,
     /// The tool's input schema, or the bare schema.
@@ -41,13 +42,14 @@ pub struct Admitted {
     pub output: Option<Value>,
 }
 
-impl From<Item> for Admitted {
-    fn from(item: Item) -> Self {
+impl Admitted {
+    fn new(item: Item, entry: &Entry<'_>) -> Self {
         let (is_tool, schema, output) = match item.kind {
             Kind::Tool { input, output } => (true, input.value, output.map(|it| it.value)),
             Kind::Schema(schema) => (false, schema.value, None),
         };
-        Self { name: item.name, is_tool, schema, output }
+        let namespace = entry.namespace.map(str::to_owned);
+        Self { name: item.name, namespace, is_tool, schema, output }
     }
 }
 
@@ -98,7 +100,7 @@ pub(crate) fn inspect(
     let mut admitted = Vec::new();
     for ((found, item), mut findings) in found.iter().zip(items).zip(findings) {
         if findings.is_empty() {
-            let item = Admitted::from(item);
+            let item = Admitted::new(item, &found.entry);
             if lints {
                 findings = lint::entry(&found.entry, &item.schema, item.output.as_ref());
             }
@@ -119,18 +121,18 @@ fn stem(document: &Document) -> Cow<'_, str> {
 fn duplicates(found: &[Found<'_>]) -> Vec<Vec<Finding>> {
     let mut firsts = HashMap::new();
     let check = |(index, Found { entry, .. }): (usize, &Found<'_>)| {
-        let first = *firsts.entry((entry.is_tool(), entry.name.to_owned())).or_insert(index);
+        let first = *firsts.entry((entry.is_tool, entry.name.clone())).or_insert(index);
         if first == index { Vec::new() } else { vec![duplicate(entry, &found[first])] }
     };
     found.iter().enumerate().map(check).collect()
 }
 
 fn duplicate(entry: &Entry<'_>, first: &Found<'_>) -> Finding {
-    let name = Printable::quoted(entry.name);
+    let name = Printable::quoted(&entry.name);
     let path = first.source.path.to_string_lossy();
     let path = Printable::new(&path, 1000);
-    let (message, help) = if entry.is_tool() {
-        let Position { line, column } = first.source.position(first.entry.name_label().start);
+    let (message, help) = if entry.is_tool {
+        let Position { line, column } = first.source.position(first.entry.name_label.start);
         (
             format!("the tool {name} is already defined at {path}:{line}:{column}"),
             "rename or remove one, or build the two files as separate catalogs",
@@ -138,7 +140,7 @@ fn duplicate(entry: &Entry<'_>, first: &Found<'_>) -> Finding {
     } else {
         (
             format!("the schema {name} is already defined by {path}"),
-            "a bare schema is named after its file's stem, so rename one of the files",
+            "rename one: a schema that has no name of its own is named after its file's stem",
         )
     };
     entry.at_name(Finding::new(Rule::DuplicateName, message, help))

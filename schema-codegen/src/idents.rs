@@ -17,7 +17,7 @@ const MOST_BYTES: usize = 128;
 pub(crate) fn choose(entries: &[&Entry<'_>]) -> Vec<Ident> {
     let mut idents: Vec<String> = entries.iter().map(|entry| natural(entry)).collect();
     let mut order: Vec<usize> = (0..entries.len()).collect();
-    order.sort_by_key(|&index| (!entries[index].is_tool(), entries[index].name));
+    order.sort_by_key(|&index| (!entries[index].is_tool, &entries[index].name));
 
     // Natural names are handed out first, so a number never takes the name of another entry.
     let mut taken = HashSet::from(["CATALOG".to_owned()]);
@@ -40,7 +40,7 @@ fn natural(entry: &Entry<'_>) -> String {
     let keep_ascii = |character: char| if character.is_ascii() { character } else { '_' };
     let ascii: String = entry.name.chars().take(MOST_BYTES).map(keep_ascii).collect();
     let ident = ascii.to_shouty_snake_case();
-    let prefix = if entry.is_tool() { "TOOL" } else { "SCHEMA" };
+    let prefix = if entry.is_tool { "TOOL" } else { "SCHEMA" };
     match ident.bytes().next() {
         None => prefix.to_owned(),
         Some(b'0'..=b'9') => format!("{prefix}_{ident}"),

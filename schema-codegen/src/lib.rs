@@ -31,6 +31,6 @@ pub use toolgate_core::format::Formats;
 pub mod __private {
     pub use crate::builder::unwritable;
     pub use crate::expand::validated_tool;
-    pub use crate::read::source::decode;
     pub use crate::read::syntax_error;
+    pub use crate::read::text::decode;
 }

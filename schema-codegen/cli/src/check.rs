@@ -19,8 +19,8 @@ pub fn run(args: &Args, report: &mut Report) -> Result<(), Stop> {
     let Inspection { admitted, diagnostics, .. } = args.inputs.builder().inspect();
     let tools = admitted.iter().filter(|entry| entry.is_tool).count();
     let schemas = admitted.len() - tools;
-    let errors = diagnostics.iter().filter(|it| it.severity() == Severity::Error).count();
-    let warnings = diagnostics.len() - errors;
+    let count = |severity| diagnostics.iter().filter(|it| it.severity() == severity).count();
+    let (errors, warnings) = (count(Severity::Error), count(Severity::Warning));
     if args.deny_warnings && warnings > 0 {
         report.raise(Status::Invalid);
     }

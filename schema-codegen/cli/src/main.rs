@@ -1,7 +1,6 @@
 //! The `toolgate` command: a thin layer over the code that the builder and the macro use.
 
 mod check;
-mod documents;
 mod generate;
 mod inputs;
 mod output;
@@ -32,7 +31,7 @@ const EXIT_CODES: &str = "Exit codes: 0 if all is well, 1 if something is invali
 enum Command {
     /// Admit schemas and tool lists as a build would, and warn about likely mistakes.
     Check(check::Args),
-    /// Validate JSON or JSON Lines against a schema or a tool.
+    /// Validate JSON or JSON Lines against a schema or a tool, or the tool calls in a log.
     Validate(validate::Args),
     /// Write the Rust validators to a file that can be committed.
     Generate(generate::Args),

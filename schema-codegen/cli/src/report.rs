@@ -57,6 +57,17 @@ impl Report {
         self.status = self.status.max(status);
     }
 
+    pub fn is_well(&self) -> bool {
+        self.status == Status::Valid
+    }
+
+    /// Shows people a diagnostic that is no part of the result.
+    pub fn remark(&self, diagnostic: &Diagnostic) {
+        if self.format == Format::Text {
+            to_stderr(format_args!("{}\n", diagnostic.to_colored_string()));
+        }
+    }
+
     pub fn text(&mut self, line: impl Display) -> Result<(), Stop> {
         writeln!(self.out, "{line}").map_err(Stop::Output)
     }
@@ -79,12 +90,12 @@ impl Report {
     ) -> Result<(), Stop> {
         self.raise(diagnostics.iter().map(status_of).max().unwrap_or(Status::Valid));
         if self.format == Format::Json {
-            record["ok"] = (self.status == Status::Valid).into();
+            record["ok"] = self.is_well().into();
             record["diagnostics"] = diagnostics.iter().map(to_json).collect();
             return self.json(&record);
         }
         for diagnostic in diagnostics {
-            to_stderr(format_args!("{}\n", diagnostic.to_colored_string()));
+            self.remark(diagnostic);
         }
         if sentence.is_empty() { Ok(()) } else { self.text(sentence) }
     }
@@ -123,7 +134,7 @@ fn to_stderr(text: impl Display) {
 
 fn status_of(diagnostic: &Diagnostic) -> Status {
     match (diagnostic.severity(), diagnostic.code()) {
-        (Severity::Warning, _) => Status::Valid,
+        (Severity::Warning | Severity::Note, _) => Status::Valid,
         (_, "unreadable" | "unwritable" | "no-files" | "invalid-encoding" | "invalid-setting") => {
             Status::Unusable
         }

@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use toolgate_core::printable::Printable;
 
-use super::Position;
-use crate::read::source::Source;
+use super::source::{Position, Source};
 
 /// The most that is shown of the fault, and of the line on either side of it.
 const REACH_BYTES: usize = 80;

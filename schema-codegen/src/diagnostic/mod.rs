@@ -6,6 +6,7 @@
 mod excerpt;
 mod render;
 mod rule;
+mod source;
 
 use std::fmt;
 use std::ops::Range;
@@ -14,8 +15,8 @@ use std::path::{Path, PathBuf};
 use excerpt::Excerpt;
 pub use rule::Severity;
 pub(crate) use rule::{Lint, Rule};
-
-use crate::read::source::Source;
+pub use source::Position;
+pub(crate) use source::Source;
 
 /// A fault in some text. Whatever `message` and `help` quote must have gone through `Printable`.
 #[derive(Clone)]
@@ -72,16 +73,7 @@ impl Finding {
     }
 }
 
-/// A place in a file. Both numbers start at 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Position {
-    /// The line.
-    pub line: usize,
-    /// The column, counted in characters.
-    pub column: usize,
-}
-
-/// One error or warning. `Display` and `Debug` show it with an excerpt, as a compiler would.
+/// One error, warning or note. `Display` and `Debug` show it with an excerpt, as a compiler would.
 #[derive(Clone)]
 pub struct Diagnostic(Box<Placed>);
 

@@ -34,6 +34,7 @@ impl Diagnostic {
         match self.severity() {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
+            Severity::Note => Level::NOTE,
         }
     }
 

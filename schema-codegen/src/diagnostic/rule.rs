@@ -9,15 +9,18 @@ pub enum Severity {
     Error,
     /// Legal, but probably not what was meant.
     Warning,
+    /// Nothing is wrong, but something was left out.
+    Note,
 }
 
 impl Severity {
-    /// `"error"` or `"warning"`.
+    /// `"error"`, `"warning"` or `"note"`.
     #[must_use]
     pub const fn as_str(self) -> &'static str {
         match self {
             Self::Error => "error",
             Self::Warning => "warning",
+            Self::Note => "note",
         }
     }
 }
@@ -34,9 +37,11 @@ pub(crate) enum Rule {
     UnrecognizedFile,
     InvalidTool,
     MissingSchema,
+    ArgumentMap,
     DuplicateName,
     InvalidSetting,
     Lint(Lint),
+    PassedOver,
 }
 
 #[derive(Clone, Copy)]
@@ -50,12 +55,14 @@ pub(crate) enum Lint {
     NonstandardName,
     AcceptsEverything,
     IncompleteList,
+    YamlFile,
 }
 
 impl Rule {
     pub(crate) const fn severity(self) -> Severity {
         match self {
             Self::Lint(_) => Severity::Warning,
+            Self::PassedOver => Severity::Note,
             _ => Severity::Error,
         }
     }
@@ -72,6 +79,7 @@ impl Rule {
             Self::UnrecognizedFile => "unrecognized-file",
             Self::InvalidTool => "invalid-tool",
             Self::MissingSchema => "missing-schema",
+            Self::ArgumentMap => "argument-map",
             Self::DuplicateName => "duplicate-name",
             Self::InvalidSetting => "invalid-setting",
             Self::Lint(Lint::MisspelledKeyword) => "misspelled-keyword",
@@ -83,6 +91,8 @@ impl Rule {
             Self::Lint(Lint::NonstandardName) => "nonstandard-name",
             Self::Lint(Lint::AcceptsEverything) => "accepts-everything",
             Self::Lint(Lint::IncompleteList) => "incomplete-list",
+            Self::Lint(Lint::YamlFile) => "yaml-file",
+            Self::PassedOver => "passed-over",
         }
     }
 }

@@ -9,10 +9,10 @@ use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use syn::{Lit, LitStr};
 use toolgate_core::printable::Printable;
 
-use crate::diagnostic::{Finding, Rule};
+use crate::diagnostic::{Finding, Rule, Source};
 use crate::read::Document;
-use crate::read::json::{MOST_LEVELS, quoted, too_deep};
-use crate::read::source::Source;
+use crate::read::json::quoted;
+use crate::read::syntax::{MOST_LEVELS, too_deep};
 
 pub(super) struct Inline {
     pub text: String,

@@ -11,11 +11,10 @@ use quote::{ToTokens, quote};
 
 use self::declaration::Declaration;
 use self::inline::Inline;
-use crate::diagnostic::{Finding, Rule};
 use crate::emit::{self, Options, Refusal};
-use crate::read::entry::Entry;
-use crate::read::json::{Node, TrailingCommas};
-use crate::read::shape::Shape;
+use crate::read::json::Node;
+use crate::read::shape::one_tool;
+use crate::read::syntax::TrailingCommas;
 
 /// Expands `CRATE_PATH; DECLARATIONS`.
 #[must_use]
@@ -59,7 +58,7 @@ fn expand(
 
     let (mut items, mut origins) = (Vec::new(), Vec::new());
     for (declaration, inline, root) in &parsed {
-        match one_tool(root) {
+        match one_tool(root, &declaration.ident.to_string()) {
             Ok(entry) => {
                 let Declaration { ident, visibility, attributes, formats, .. } = *declaration;
                 let (ident, visibility) = (ident.clone(), visibility.clone());
@@ -92,15 +91,6 @@ fn parse(declaration: &Declaration, base: &Path) -> syn::Result<(Inline, Node)> 
     let inline = Inline::new(declaration.definition.clone(), base)?;
     let root = Node::parse(&inline.text, TrailingCommas::Allowed).map_err(|it| inline.error(it))?;
     Ok((inline, root))
-}
-
-fn one_tool(root: &Node) -> Result<Entry<'_>, Finding> {
-    if let Ok(Shape::List { tools, .. }) = Shape::of(root) {
-        let help = "a static holds one tool; compile a list with `toolgate_codegen::Builder`";
-        let finding = Finding::new(Rule::InvalidTool, "expected one tool, found a list", help);
-        return Err(finding.at(tools.label.clone()));
-    }
-    Entry::tool(root)
 }
 
 /// Makes rustc depend on the file. The constant is unused, so its bytes reach no binary.

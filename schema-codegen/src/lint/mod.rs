@@ -13,8 +13,8 @@ use crate::read::entry::Entry;
 /// The warnings about an entry whose schemas were admitted.
 pub(crate) fn entry(entry: &Entry<'_>, schema: &Value, output: Option<&Value>) -> Vec<Finding> {
     let mut findings = Vec::new();
-    if entry.is_tool() {
-        findings.extend(nonstandard_name(entry.name).map(|finding| entry.at_name(finding)));
+    if entry.is_tool {
+        findings.extend(nonstandard_name(&entry.name).map(|finding| entry.at_name(finding)));
         let pointer = if schema.get("type").is_some() { "/type" } else { "" };
         findings.extend(non_object_input(schema).map(|it| entry.at_pointer(false, pointer, it)));
     } else {

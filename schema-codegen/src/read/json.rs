@@ -4,26 +4,15 @@
 //! order and number handling, and the generated code must not depend on them.
 
 use std::ops::Range;
+use std::slice;
 
-use indexmap::IndexMap;
 use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
 use serde_json::{Number, Value};
-use toolgate_admission::MAX_SCHEMA_DEPTH;
 use toolgate_core::printable::Printable;
-use toolgate_core::refusal::Code;
 
-use super::syntax;
+use super::syntax::{self, MOST_LEVELS, TrailingCommas, too_deep};
 use crate::diagnostic::{Finding, Rule};
-
-/// Room for a schema of the greatest depth inside any wrapper, and less than `serde_json` parses.
-pub(crate) const MOST_LEVELS: usize = 100;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum TrailingCommas {
-    Allowed,
-    Refused,
-}
 
 pub(crate) struct Node {
     /// What to underline for this value: its key if it has one, and the value too if it is a scalar.
@@ -34,20 +23,15 @@ pub(crate) struct Node {
 enum Content {
     Null,
     Bool(bool),
-    Number { value: Number, spelling: String },
-    String(String),
-    Array(Vec<Node>),
-    Object(Box<Members>),
+    /// As it was spelled.
+    Number(Box<str>),
+    String(Box<str>),
+    Array(Box<[Node]>),
+    /// Sorted by key. The labels tell in which order they were written.
+    Object(Box<[Member]>),
 }
 
-pub(crate) type Members = IndexMap<String, Node>;
-
-pub(crate) fn too_deep() -> Finding {
-    let message = format!("the JSON is nested more than {MOST_LEVELS} levels deep");
-    let help =
-        format!("a schema may be {MAX_SCHEMA_DEPTH} levels deep; move inner parts to \"$defs\"");
-    Finding::new(Rule::Policy(Code::Limit), message, help)
-}
+type Member = (Box<str>, Node);
 
 impl Node {
     pub(crate) fn parse(text: &str, commas: TrailingCommas) -> Result<Self, Finding> {
@@ -73,16 +57,17 @@ impl Node {
         let content = match value {
             ast::Value::NullKeyword(_) => Content::Null,
             ast::Value::BooleanLit(literal) => Content::Bool(literal.value),
-            ast::Value::StringLit(literal) => Content::String(literal.value.into_owned()),
-            ast::Value::NumberLit(literal) => Content::Number {
-                value: number(literal.value).map_err(|finding| finding.at(range))?,
-                spelling: literal.value.to_owned(),
-            },
+            ast::Value::StringLit(literal) => Content::String(literal.value.into()),
+            ast::Value::NumberLit(literal) if number(literal.value).is_none() => {
+                let (message, help) = ("the number is out of range", "keep it within ±1.7e308");
+                return Err(Finding::new(Rule::InvalidJson, message, help).at(range));
+            }
+            ast::Value::NumberLit(literal) => Content::Number(literal.value.into()),
             ast::Value::Array(array) => {
                 let items = array.elements.into_iter().map(|item| Self::new(item, None, depth + 1));
                 Content::Array(items.collect::<Result<_, _>>()?)
             }
-            ast::Value::Object(object) => Content::Object(Box::new(members(object, depth + 1)?)),
+            ast::Value::Object(object) => Content::Object(members(object, depth + 1)?),
         };
         Ok(Self { label, content })
     }
@@ -91,25 +76,48 @@ impl Node {
         matches!(self.content, Content::Null)
     }
 
+    pub(crate) fn is_bool(&self) -> bool {
+        matches!(self.content, Content::Bool(_))
+    }
+
+    pub(crate) fn is_array(&self) -> bool {
+        matches!(self.content, Content::Array(_))
+    }
+
+    pub(crate) fn is_object(&self) -> bool {
+        matches!(self.content, Content::Object(_))
+    }
+
     pub(crate) fn as_str(&self) -> Option<&str> {
         if let Content::String(text) = &self.content { Some(text) } else { None }
     }
 
-    pub(crate) fn as_array(&self) -> Option<&[Self]> {
-        if let Content::Array(items) = &self.content { Some(items) } else { None }
-    }
-
-    pub(crate) fn as_object(&self) -> Option<&Members> {
-        if let Content::Object(members) = &self.content { Some(members) } else { None }
-    }
-
     pub(crate) fn get(&self, key: &str) -> Option<&Self> {
-        self.as_object()?.get(key)
+        let Content::Object(members) = &self.content else { return None };
+        members.binary_search_by(|(other, _)| (**other).cmp(key)).ok().map(|at| &members[at].1)
     }
 
-    /// The members of an object. Other values have none.
+    /// The member `key` unless it is null, which is how serialisers write an absent one.
+    pub(crate) fn given(&self, key: &str) -> Option<&Self> {
+        self.get(key).filter(|node| !node.is_null())
+    }
+
+    /// The member `key`, if it is a string.
+    pub(crate) fn text(&self, key: &str) -> Option<&str> {
+        self.get(key)?.as_str()
+    }
+
+    /// The items of an array. Other values have none.
+    pub(crate) fn items(&self) -> slice::Iter<'_, Self> {
+        if let Content::Array(items) = &self.content { items.iter() } else { [].iter() }
+    }
+
+    /// The members of an object, in the order of the text. Other values have none.
     pub(crate) fn members(&self) -> impl Iterator<Item = (&str, &Self)> {
-        self.as_object().into_iter().flatten().map(|(key, node)| (key.as_str(), node))
+        let sorted = if let Content::Object(members) = &self.content { &**members } else { &[] };
+        let mut members: Vec<_> = sorted.iter().map(|(key, node)| (&**key, node)).collect();
+        members.sort_unstable_by_key(|(_, node)| node.label.start);
+        members.into_iter()
     }
 
     /// The type, as in "is a string".
@@ -117,7 +125,7 @@ impl Node {
         match self.content {
             Content::Null => "null",
             Content::Bool(_) => "a boolean",
-            Content::Number { .. } => "a number",
+            Content::Number(_) => "a number",
             Content::String(_) => "a string",
             Content::Array(_) => "an array",
             Content::Object(_) => "an object",
@@ -128,9 +136,11 @@ impl Node {
     pub(crate) fn nearest(&self, pointer: &str) -> &Self {
         let mut node = self;
         for token in pointer.split('/').skip(1) {
-            let child = match node.as_array() {
-                Some(items) => token.parse().ok().and_then(|index: usize| items.get(index)),
-                None => node.get(&token.replace("~1", "/").replace("~0", "~")),
+            let child = match &node.content {
+                Content::Array(items) => {
+                    token.parse().ok().and_then(|index: usize| items.get(index))
+                }
+                _ => node.get(&token.replace("~1", "/").replace("~0", "~")),
             };
             let Some(child) = child else { break };
             node = child;
@@ -143,24 +153,26 @@ impl Node {
         match &self.content {
             Content::Null => Value::Null,
             Content::Bool(value) => Value::Bool(*value),
-            Content::Number { value, .. } => Value::Number(value.clone()),
-            Content::String(text) => Value::String(text.clone()),
+            Content::Number(spelling) => number(spelling).map_or(Value::Null, Value::Number),
+            Content::String(text) => Value::from(&**text),
             Content::Array(items) => items.iter().map(Self::to_value).collect(),
             Content::Object(members) => {
-                let mut members: Vec<_> = members.iter().collect();
-                members.sort_unstable_by_key(|&(key, _)| key);
-                members.into_iter().map(|(key, node)| (key.clone(), node.to_value())).collect()
+                members.iter().map(|(key, node)| (&**key, node.to_value())).collect()
             }
         }
     }
 
-    /// Appends compact JSON, and tells `written` where in `out` each node went.
-    pub(crate) fn write(&self, out: &mut String, written: &mut dyn FnMut(&Self, Range<usize>)) {
+    /// Appends compact JSON. After each node, `written` gets `out` and where the node began.
+    pub(crate) fn write(
+        &self,
+        out: &mut String,
+        written: &mut dyn FnMut(&Self, &mut String, usize),
+    ) {
         let start = out.len();
         match &self.content {
             Content::Null => out.push_str("null"),
             Content::Bool(value) => out.push_str(if *value { "true" } else { "false" }),
-            Content::Number { spelling, .. } => out.push_str(spelling),
+            Content::Number(spelling) => out.push_str(spelling),
             Content::String(text) => out.push_str(&quoted(text)),
             Content::Array(items) => {
                 out.push('[');
@@ -170,16 +182,16 @@ impl Node {
                 }
                 out.push(']');
             }
-            Content::Object(members) => {
+            Content::Object(_) => {
                 out.push('{');
-                for (index, (key, node)) in members.iter().enumerate() {
+                for (index, (key, node)) in self.members().enumerate() {
                     out.extend([if index == 0 { "" } else { "," }, &quoted(key), ":"]);
                     node.write(out, written);
                 }
                 out.push('}');
             }
         }
-        written(self, start..out.len());
+        written(self, out, start);
     }
 }
 
@@ -188,26 +200,27 @@ pub(crate) fn quoted(text: &str) -> String {
     Value::from(text).to_string()
 }
 
-fn members(object: ast::Object<'_>, depth: usize) -> Result<Members, Finding> {
-    let mut members = Members::with_capacity(object.properties.len());
-    for ast::ObjectProp { name, value, .. } in object.properties {
-        let range = name.start()..name.end();
-        let node = Node::new(value, Some(range.clone()), depth)?;
-        if let (index, Some(_)) = members.insert_full(name.into_string(), node) {
-            let message =
-                format!("the key {} is repeated", Printable::quoted(&members.keys()[index]));
-            let help = "keep one: JSON parsers disagree on which of them counts";
-            return Err(Finding::new(Rule::DuplicateKey, message, help).at(range));
-        }
+fn members(object: ast::Object<'_>, depth: usize) -> Result<Box<[Member]>, Finding> {
+    let mut properties = object.properties;
+    properties.sort_by(|a, b| a.name.as_str().cmp(b.name.as_str()));
+    let repeats =
+        properties.windows(2).filter(|pair| pair[0].name.as_str() == pair[1].name.as_str());
+    if let Some(name) = repeats.map(|pair| &pair[1].name).min_by_key(|name| name.start()) {
+        let message = format!("the key {} is repeated", Printable::quoted(name.as_str()));
+        let help = "keep one: JSON parsers disagree on which of them counts";
+        return Err(Finding::new(Rule::DuplicateKey, message, help).at(name.start()..name.end()));
     }
-    Ok(members)
+    let mut members = Vec::with_capacity(properties.len());
+    for ast::ObjectProp { name, value, .. } in properties {
+        let node = Node::new(value, Some(name.start()..name.end()), depth)?;
+        members.push((name.into_string().into(), node));
+    }
+    Ok(members.into())
 }
 
 /// The number that `serde_json` reads without `arbitrary_precision`, for which `-0` is a float.
-fn number(spelling: &str) -> Result<Number, Finding> {
+fn number(spelling: &str) -> Option<Number> {
     let negative = || spelling.parse::<i64>().ok().filter(|&integer| integer < 0).map(Number::from);
     let float = || Number::from_f64(spelling.parse().ok()?);
-    spelling.parse::<u64>().ok().map(Number::from).or_else(negative).or_else(float).ok_or_else(
-        || Finding::new(Rule::InvalidJson, "the number is out of range", "keep it within ±1.7e308"),
-    )
+    spelling.parse::<u64>().ok().map(Number::from).or_else(negative).or_else(float)
 }

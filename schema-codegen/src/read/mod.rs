@@ -1,21 +1,28 @@
 //! From paths to the tools and schemas that they hold.
 //!
-//! [`walk`] finds the files, [`source`] turns each into text, [`json`] into a tree that remembers
-//! where everything stood, and [`shape`] finds the [`entry`]s in that tree.
+//! [`walk`] finds the files, [`text`] decodes each, and [`json`] makes a tree that remembers where
+//! everything stood. [`shape`] tells what kind of file that is, [`list`] goes through its tools,
+//! and [`tool`] reads each of them into an [`entry`].
 
+mod arguments;
+mod causes;
 pub(crate) mod entry;
 pub(crate) mod json;
+mod list;
+mod request;
+mod resemblance;
 pub(crate) mod shape;
-pub(crate) mod source;
-mod syntax;
+pub(crate) mod syntax;
+pub(crate) mod text;
+mod tool;
 pub(crate) mod walk;
 
 use std::path::Path;
 
-use json::{Node, TrailingCommas};
-use source::Source;
+use json::Node;
+use syntax::TrailingCommas;
 
-use crate::Diagnostic;
+use crate::diagnostic::{Diagnostic, Source};
 
 /// A file that holds well-formed JSON.
 pub(crate) struct Document {
@@ -26,21 +33,25 @@ pub(crate) struct Document {
 impl Document {
     /// Reads `path`, which is relative to `base` and is shown as it is given.
     pub(crate) fn read(base: &Path, path: &Path) -> Result<Self, Diagnostic> {
-        let source = Source::read(base, path)?;
+        let source = text::read(base, path)?;
         match Node::parse(&source.text, TrailingCommas::Refused) {
             Ok(root) => Ok(Self { source, root }),
+            Err(finding) if walk::is_yaml(path) && finding.rule.code() == "invalid-json" => {
+                Err(causes::yaml().at(finding.range).in_source(&source))
+            }
             Err(finding) => Err(finding.in_source(&source)),
         }
     }
 }
 
-/// Why `bytes` are not JSON, in the words that a schema file would get.
+/// Why a document is not JSON, in the words that a schema file would get.
 #[must_use]
 pub fn syntax_error(bytes: &[u8]) -> Option<Diagnostic> {
-    match Source::from_utf8(Path::new(""), bytes.to_vec()) {
-        Ok(source) => syntax::parse(&source.text, TrailingCommas::Refused)
-            .err()
-            .map(|finding| finding.in_source(&source)),
+    match text::from_utf8(Path::new(""), bytes.to_vec()) {
+        Ok(source) => {
+            let finding = syntax::fault(&source.text)?;
+            Some(causes::bare_returns(&source.text, &finding).unwrap_or(finding).in_source(&source))
+        }
         Err(diagnostic) => Some(diagnostic),
     }
 }

@@ -1,49 +1,87 @@
-//! Telling a bare schema from a tool, a list of tools and a JSON-RPC response.
+//! Telling a bare schema from a tool, a list of tools, a request and a JSON-RPC response.
 //!
-//! Almost any JSON object is a schema that accepts everything, so a tool with a slip in it would
+//! Almost any JSON object is a schema that accepts everything, so a tool with a mistake in it would
 //! compile and check nothing. Whatever resembles a tool is therefore held to a tool's rules.
 
 use toolgate_admission::Keyword;
 use toolgate_core::printable::Printable;
-use toolgate_core::spelling::closest;
 
-use super::entry::{Entry, INPUT_KEYS};
+use super::arguments::refuse_map;
+use super::entry::Entry;
 use super::json::Node;
-use crate::diagnostic::{Finding, Lint, Rule};
+use super::list::{self, Entries};
+use super::request::{Held, held, is_format};
+use super::resemblance::{has_key_like, has_tool_schema, holds_tool};
+use super::tool::{self, Api, WRAPPERS};
+use crate::diagnostic::{Finding, Lint, Part, Rule};
 
-pub(crate) enum Shape<'a> {
+enum Shape<'a> {
     Schema,
     Tool,
-    List { tools: &'a Node, next_cursor: Option<&'a Node> },
+    Format,
+    /// What stands in a list: a Gemini tool, a namespace or a built-in tool.
+    Item,
+    Array,
+    /// A request, or the result of `tools/list`.
+    Holder(&'a Node),
 }
 
-/// The entries of a file whose stem is `stem`, with a finding in place of each faulty one.
-pub(crate) fn entries<'a>(root: &'a Node, stem: &'a str) -> Vec<Result<Entry<'a>, Finding>> {
+/// The entries of a file whose stem is `stem`.
+pub(crate) fn entries<'a>(root: &'a Node, stem: &str) -> Entries<'a> {
+    let mut entries = Vec::new();
     match Shape::of(root) {
-        Ok(Shape::Schema) => vec![Ok(Entry::bare(stem, root))],
-        Ok(Shape::Tool) => vec![Entry::tool(root)],
-        Ok(Shape::List { tools, next_cursor }) => {
-            let mut entries: Vec<_> =
-                tools.as_array().into_iter().flatten().map(Entry::tool).collect();
-            let incomplete = match next_cursor {
-                Some(cursor) => Some((cursor, "this is one page of a longer list")),
-                None => entries.is_empty().then_some((tools, "the list holds no tools")),
-            };
-            entries.extend(incomplete.map(|(node, message)| {
-                let help = "`toolgate snapshot` saves every page of a server's list";
-                Err(Finding::new(Rule::Lint(Lint::IncompleteList), message, help)
-                    .at(node.label.clone()))
-            }));
-            entries
+        Ok(Shape::Schema) => entries.push(bare(root, stem)),
+        Ok(Shape::Tool) => entries.push(tool::read(root, Api::Other)),
+        Ok(Shape::Format) => entries.push(tool::read_format(root, stem)),
+        Ok(Shape::Item) => list::read_item(root, Api::Other, &mut entries),
+        Ok(Shape::Array) => list::read(root, Api::Other, &mut entries),
+        Ok(Shape::Holder(holder)) => read_holder(holder, stem, &mut entries),
+        Err(finding) => entries.push(Err(finding)),
+    }
+    list::qualify_names(&mut entries);
+    if entries.iter().all(|it| it.as_ref().is_err_and(|it| matches!(it.rule, Rule::PassedOver))) {
+        entries.push(Err(incomplete(
+            root.nearest("/result").nearest("/tools"),
+            "the list holds no tools",
+        )));
+    }
+    entries
+}
+
+/// The tool that a `static` of the macro holds. A response format counts as one, and is called
+/// `name` if it has none.
+pub(crate) fn one_tool<'a>(root: &'a Node, name: &str) -> Result<Entry<'a>, Finding> {
+    let refuse = |node: &Node, message, help| {
+        Err(Finding::new(Rule::InvalidTool, message, help).at(node.label.clone()))
+    };
+    let found_a_list = || {
+        let help = "a static holds one tool; compile a list with `toolgate_codegen::Builder`";
+        refuse(root.nearest("/result").nearest("/tools"), "expected one tool, found a list", help)
+    };
+    match Shape::of(root) {
+        Ok(Shape::Array | Shape::Holder(_)) => found_a_list(),
+        Ok(Shape::Format) => {
+            tool::read_format(root, name).map(|entry| Entry { is_tool: true, whole: root, ..entry })
         }
-        Err(finding) => vec![Err(finding)],
+        Ok(Shape::Item) => {
+            let mut entries = Vec::new();
+            list::read_item(root, Api::Other, &mut entries);
+            entries.retain(|it| !it.as_ref().is_err_and(|it| matches!(it.rule, Rule::PassedOver)));
+            match (entries.pop(), entries.is_empty()) {
+                (Some(only), true) => only,
+                (Some(_), false) => found_a_list(),
+                (None, _) => refuse(root, "the tool has no schema", "leave built-in tools out"),
+            }
+        }
+        Err(finding) if is_server_configuration(root) => Err(finding),
+        Ok(Shape::Schema | Shape::Tool) | Err(_) => tool::read(root, Api::Other),
     }
 }
 
 impl<'a> Shape<'a> {
-    pub(crate) fn of(root: &'a Node) -> Result<Self, Finding> {
-        if root.as_array().is_some() {
-            return Ok(Self::List { tools: root, next_cursor: None });
+    fn of(root: &'a Node) -> Result<Self, Finding> {
+        if root.is_array() {
+            return Ok(Self::Array);
         }
         if has_tool_schema(root) {
             return Ok(Self::Tool);
@@ -62,24 +100,43 @@ impl<'a> Shape<'a> {
             return Err(unrecognized(tool, "a tool stands among the definitions of a schema"));
         }
         if constrains(root) {
-            let mut listed = root.get("tools").and_then(Node::as_array).into_iter().flatten();
+            let mut listed = root.get("tools").into_iter().flat_map(Node::items);
             return match listed.find(|node| has_tool_schema(node)) {
                 Some(tool) => Err(unrecognized(tool, "this is both a schema and a list of tools")),
                 None => Ok(Self::Schema),
             };
         }
-        if root.get("tools").is_some() {
-            return Self::list(root);
+        if is_format(root) {
+            return Ok(Self::Format);
+        }
+        // A built-in tool's type is dated, or is two words; a misspelled type of JSON is not.
+        let is_built_in = root.text("type").is_some_and(|it| it == "custom" || it.contains('_'));
+        if list::declarations(root).is_some() || list::is_namespace(root) || is_named && is_built_in
+        {
+            return Ok(Self::Item);
+        }
+        if held(root).next().is_some() {
+            return Ok(Self::Holder(root));
+        }
+        if let Some(tools) = root.get("tools") {
+            return Err(unrecognized(tools, "\"tools\" is null, not an array"));
         }
         if root.get("jsonrpc").is_some() || root.get("result").is_some() {
-            return match (root.get("result"), root.get("error")) {
-                (Some(result), _) => Self::list(result),
-                (None, Some(error)) => Err(unrecognized(error, "the response is an error")),
-                (None, None) => Err(unrecognized(root, "the message has no \"result\"")),
-            };
+            return Self::of_response(root);
         }
-        if is_named || has_parameters || is_function(root) {
+        if is_server_configuration(root) {
+            let message = "this configures MCP servers, and holds none of their tools";
+            let help = "`toolgate snapshot -o FILE -- COMMAND` saves the tools of a server";
+            return Err(Finding::new(Rule::UnrecognizedFile, message, help).at(root.label.clone()));
+        }
+        let is_wrapped = WRAPPERS.iter().any(|key| root.get(key).is_some());
+        if is_named || has_parameters || is_wrapped || root.text("type") == Some("function") {
             return Ok(Self::Tool);
+        }
+        if ["messages", "contents"].iter().any(|key| root.get(key).is_some_and(Node::is_array))
+            || root.text("model").is_some() && root.get("input").is_some()
+        {
+            return Err(unrecognized(root, "the request has no tools and no response schema"));
         }
         match root.members().find(|(key, node)| !Keyword::exists(key) && holds_tool(node)) {
             Some((key, node)) => {
@@ -90,18 +147,35 @@ impl<'a> Shape<'a> {
         }
     }
 
-    fn list(result: &'a Node) -> Result<Self, Finding> {
-        match result.get("tools") {
-            Some(tools) if tools.as_array().is_some() => {
-                let next_cursor = result.get("nextCursor").filter(|cursor| !cursor.is_null());
-                Ok(Self::List { tools, next_cursor })
-            }
-            Some(tools) => {
-                Err(unrecognized(tools, &format!("\"tools\" is {}, not an array", tools.kind())))
-            }
-            None => Err(unrecognized(result, "the result has no \"tools\"")),
+    fn of_response(root: &'a Node) -> Result<Self, Finding> {
+        match (root.get("result"), root.get("error")) {
+            (Some(result), _) if result.given("tools").is_some() => Ok(Self::Holder(result)),
+            (Some(result), _) => Err(unrecognized(result, "the result has no \"tools\"")),
+            (None, Some(error)) => Err(unrecognized(error, "the response is an error")),
+            (None, None) => Err(unrecognized(root, "the message has no \"result\"")),
         }
     }
+}
+
+fn bare<'a>(schema: &'a Node, name: &str) -> Result<Entry<'a>, Finding> {
+    refuse_map(schema, false).map_err(|finding| finding.about(name, Part::Bare, ""))?;
+    Ok(Entry::bare(name, schema.label.clone(), schema))
+}
+
+fn read_holder<'a>(holder: &'a Node, stem: &str, entries: &mut Entries<'a>) {
+    for (node, held) in held(holder) {
+        match held {
+            // Gemini takes a single item in place of an array.
+            Held::Tools(api) if list::declarations(node).is_some() => {
+                list::read_item(node, api, entries);
+            }
+            Held::Tools(api) => list::read(node, api, entries),
+            Held::Format => entries.push(tool::read_format(node, stem)),
+            Held::Schema => entries.push(bare(node, stem)),
+        }
+    }
+    let cursor = holder.given("nextCursor");
+    entries.extend(cursor.map(|it| Err(incomplete(it, "this is one page of a longer list"))));
 }
 
 /// Whether `node` says more about an instance than that it is an object, as every tool's is.
@@ -116,33 +190,27 @@ fn constrains(node: &Node) -> bool {
     })
 }
 
-fn has_key_like(node: &Node, keys: &[&str]) -> bool {
-    node.members().any(|(key, _)| {
-        !Keyword::exists(key)
-            && !key.starts_with("x-")
-            && closest(key, keys.iter().copied()).is_some()
-    })
+/// Whether `node` is a client's map of servers, under any of the names that clients give it.
+fn is_server_configuration(node: &Node) -> bool {
+    let is_started =
+        |server: &Node| server.text("command").is_some() && server.get("args").is_some();
+    let is_reached = |server: &Node| ["command", "url"].iter().any(|key| server.get(key).is_some());
+    has_key_like(node, &["mcpServers", "contextServers"])
+        || node.members().any(|(key, child)| match key {
+            "mcp" | "servers" => {
+                child.members().any(|(_, it)| is_reached(it)) || is_server_configuration(child)
+            }
+            _ => key.ends_with(".mcpServers") || !Keyword::exists(key) && is_started(child),
+        })
 }
 
-fn has_tool_schema(node: &Node) -> bool {
-    has_key_like(node, &["inputSchema", "outputSchema"])
-}
-
-fn is_function(node: &Node) -> bool {
-    node.get("function").is_some() || node.get("type").and_then(Node::as_str) == Some("function")
-}
-
-fn holds_tool(node: &Node) -> bool {
-    let has = |key: &&str| node.get(key).is_some();
-    has_tool_schema(node)
-        || INPUT_KEYS.iter().any(has)
-        || ["name", "description"].iter().all(has)
-        || node.members().any(|(_, child)| holds_tool(child))
-        || node.as_array().is_some_and(|items| items.iter().any(holds_tool))
+fn incomplete(node: &Node, message: &str) -> Finding {
+    let help = "`toolgate snapshot` saves every page of a server's list";
+    Finding::new(Rule::Lint(Lint::IncompleteList), message, help).at(node.label.clone())
 }
 
 fn unrecognized(node: &Node, message: &str) -> Finding {
-    let help = "a file holds a schema, a tool, an array of tools, or {\"tools\": [...]} \
-                with or without its JSON-RPC envelope";
+    let help = "a file holds a schema, a tool, an array of tools, a request to a model, \
+                or {\"tools\": [...]} with or without its JSON-RPC envelope";
     Finding::new(Rule::UnrecognizedFile, message, help).at(node.label.clone())
 }

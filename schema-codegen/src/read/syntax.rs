@@ -5,18 +5,46 @@
 
 use jsonc_parser::errors::{ParseError, ParseErrorKind};
 use jsonc_parser::{CollectOptions, ParseOptions, ast};
+use serde::de::IgnoredAny;
+use toolgate_admission::MAX_SCHEMA_DEPTH;
 use toolgate_core::printable::Printable;
+use toolgate_core::refusal::Code;
 
-use super::json::{TrailingCommas, too_deep};
+use super::causes;
 use crate::diagnostic::{Finding, Rule};
 
-/// What the parser knows only as an unexpected token: how it starts, a message and a help.
-const STRAYS: [(&[&str], &str, &str); 4] = [
-    (&["“", "”", "„", "‘", "’"], "curly quotes are not allowed", "write straight double quotes"),
-    (&["<<<<<<<"], "the text holds a merge conflict", "resolve the conflict"),
-    (&["```"], "the text holds a Markdown code fence", "remove the lines with the backticks"),
-    (&["NaN", "Infinity"], "NaN and Infinity are not allowed", "write a finite number"),
-];
+/// Room for a schema of the greatest depth inside any wrapper, and less than `serde_json` parses.
+pub(crate) const MOST_LEVELS: usize = 100;
+
+/// The parser's tree takes about twenty times the room of its text.
+const MOST_BYTES_TO_EXPLAIN: usize = 1 << 20;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum TrailingCommas {
+    Allowed,
+    Refused,
+}
+
+pub(crate) fn too_deep() -> Finding {
+    let message = format!("the JSON is nested more than {MOST_LEVELS} levels deep");
+    let help =
+        format!("a schema may be {MAX_SCHEMA_DEPTH} levels deep; move inner parts to \"$defs\"");
+    Finding::new(Rule::Policy(Code::Limit), message, help)
+}
+
+/// Why `text` is not JSON, found in little memory whatever its size.
+pub(super) fn fault(text: &str) -> Option<Finding> {
+    if text.len() <= MOST_BYTES_TO_EXPLAIN {
+        return parse(text, TrailingCommas::Refused).err();
+    }
+    let error = serde_json::from_str::<IgnoredAny>(text).err()?;
+    let lines = text.split_inclusive('\n').take(error.line().saturating_sub(1));
+    let at = lines.map(str::len).sum::<usize>() + error.column().saturating_sub(1);
+    let worded = error.to_string();
+    let message = worded.split(" at line ").next().unwrap_or_default();
+    let plain = || Finding::new(Rule::InvalidJson, message, "correct the JSON syntax");
+    Some(causes::named(text, at).unwrap_or_else(plain).at(at..at))
+}
 
 pub(super) fn parse(text: &str, commas: TrailingCommas) -> Result<ast::Value<'_>, Finding> {
     let options = ParseOptions {
@@ -40,19 +68,11 @@ pub(super) fn parse(text: &str, commas: TrailingCommas) -> Result<ast::Value<'_>
 
 fn explain(text: &str, error: &ParseError) -> Finding {
     let range = error.range().start..error.range().end;
-    let rest = text.get(range.start..).unwrap_or_default();
     if *error.kind() == ParseErrorKind::NestingDepthExceeded {
         return too_deep().at(range);
     }
-    if rest.bytes().take(3).any(|byte| byte == 0) {
-        let message = "the text holds NUL bytes, as UTF-16 without a byte-order mark does";
-        return Finding::new(Rule::InvalidEncoding, message, "save it as UTF-8").at(range);
-    }
-    let finding = |message: &str, help| Finding::new(Rule::InvalidJson, message, help);
-    for (starts, message, help) in STRAYS {
-        if starts.iter().any(|start| rest.starts_with(start)) {
-            return finding(message, help).at(range);
-        }
+    if let Some(cause) = causes::named(text, range.start) {
+        return cause.at(range);
     }
     let help = match error.kind() {
         ParseErrorKind::CommentsNotAllowed => {
@@ -78,5 +98,5 @@ fn explain(text: &str, error: &ParseError) -> Finding {
     if let Some(initial) = message.get_mut(..1) {
         initial.make_ascii_lowercase();
     }
-    finding(&message, help).at(range)
+    Finding::new(Rule::InvalidJson, message, help).at(range)
 }

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::source::unreadable;
-use crate::diagnostic::{Diagnostic, Finding, Rule};
+use super::text::unreadable;
+use crate::diagnostic::{Diagnostic, Finding, Lint, Rule};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Input {
@@ -22,7 +22,7 @@ impl Input {
     }
 }
 
-/// The files of `inputs`, in order and each once, with an error in place of what cannot be listed.
+/// The files of `inputs`, in order and each once, with a diagnostic in place of what is not read.
 pub(crate) fn files(inputs: &[Input]) -> Vec<Result<PathBuf, Diagnostic>> {
     if inputs.is_empty() {
         let help = "call `dir` or `file` on the builder";
@@ -56,12 +56,15 @@ fn json_files_below(directory: &Path) -> Vec<Result<PathBuf, Diagnostic>> {
     };
     let is_json = |path: &Path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("json"));
 
-    let mut files = Vec::new();
+    let (mut files, mut yaml) = (Vec::new(), Vec::new());
     let walk = WalkDir::new(directory).follow_links(true).sort_by_file_name();
     for entry in walk.into_iter().filter_entry(|entry| is_visible(entry.path())) {
         match entry {
             Ok(entry) if entry.file_type().is_file() && is_json(entry.path()) => {
                 files.push(Ok(entry.into_path()));
+            }
+            Ok(entry) if entry.file_type().is_file() && is_yaml(entry.path()) => {
+                yaml.push(entry.into_path());
             }
             Ok(_) => {}
             Err(error) => {
@@ -78,8 +81,21 @@ fn json_files_below(directory: &Path) -> Vec<Result<PathBuf, Diagnostic>> {
     }
     if files.is_empty() {
         let help = "add a schema or a tool definition as a `.json` file, or correct the path";
-        let finding = Finding::new(Rule::NoFiles, "the directory holds no JSON files", help);
-        files.push(Err(finding.in_path(directory)));
+        let only = if yaml.is_empty() { "" } else { ", and YAML is not read" };
+        let message = format!("the directory holds no JSON files{only}");
+        return vec![Err(Finding::new(Rule::NoFiles, message, help).in_path(directory))];
     }
+    // One with a JSON file of the same name is most likely that file's source.
+    yaml.retain(|path| !path.with_extension("json").is_file());
+    files.extend(yaml.iter().map(|path| {
+        let help = "convert it to JSON; if it holds no schema, move it elsewhere";
+        let message = "the file is YAML, which is not read";
+        Err(Finding::new(Rule::Lint(Lint::YamlFile), message, help).in_path(path))
+    }));
     files
+}
+
+pub(super) fn is_yaml(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|it| it.eq_ignore_ascii_case("yaml") || it.eq_ignore_ascii_case("yml"))
 }

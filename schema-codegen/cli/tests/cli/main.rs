@@ -1,5 +1,7 @@
 //! The command, run as a user runs it.
 
+mod calls;
+mod cases;
 mod check;
 mod generate;
 #[cfg(unix)]

@@ -116,3 +116,39 @@ fn a_pipe_that_closes_before_the_end_is_no_success() {
     drop(input);
     Ran::of(child).assert_prints(2, "");
 }
+
+#[test]
+fn what_is_not_json_lines_is_named() {
+    let shell = Shell::new();
+    let large = format!("{{\"text\": \"{}\"}}", "x".repeat(2 << 20));
+    let cases = [
+        ("{}\r{}\r".to_owned(), ":1:4: not JSON: lines end in a bare carriage return"),
+        (format!("{large}\r{{}}\r"), "not JSON: lines end in a bare carriage return"),
+        ("{} Hope this helps!".to_owned(), ":1:4: not JSON: there is other text after the JSON"),
+        (format!("{large} Done."), "not JSON: there is other text after the JSON"),
+        (format!("[\n{large},\n]"), ":3:1: not JSON: "),
+        ("{}\nHope this helps!\n".to_owned(), ":2:1: not JSON: there is prose"),
+        ("limit: 1\n".to_owned(), ":1:1: not JSON: the text is YAML"),
+    ];
+    for (input, cause) in cases {
+        let ran = shell.pipe(input, SEARCH);
+        assert!(ran.code == 1 && ran.stdout.contains(cause), "{cause}: {ran:?}");
+    }
+    for pretty in ["[\n  {},\n  {}\n]", "[\r\n{},\r\n{}\r\n]", "[{},\n{}]", "{\n  \"limit\": 1\n}"]
+    {
+        shell.write("calls.jsonl", pretty);
+        let ran = shell.run(&format!("{SEARCH} calls.jsonl"));
+        ran.assert_complains(2, "pretty-printed over several lines");
+        assert_eq!(ran.stdout, "");
+    }
+}
+
+#[test]
+fn malformed_utf16_never_passes() {
+    let units = |text: &str| text.encode_utf16().collect::<Vec<_>>();
+    let text = [units("\u{feff}{}\n{\"a\": \""), vec![0xD800], units("\"}\n")].concat();
+    let bytes: Vec<u8> = text.into_iter().flat_map(u16::to_le_bytes).collect();
+    let ran = Shell::new().pipe(bytes, SEARCH);
+    ran.assert_complains(2, "malformed UTF-16");
+    assert_eq!(ran.stdout, ONE_VALID);
+}

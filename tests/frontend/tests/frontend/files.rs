@@ -29,7 +29,7 @@ fn files_saved_on_windows_give_the_same_code() {
 
 #[test]
 fn what_is_not_json_is_named_with_its_place() {
-    let cases: [(&[u8], &str, &str, usize, usize); 15] = [
+    let cases: [(&[u8], &str, &str, usize, usize); 24] = [
         (b"```json\n{}\n```", "invalid-json", "Markdown", 1, 1),
         (b"{\"maximum\": Infinity}", "invalid-json", "Infinity", 1, 13),
         (b"{\r\n  // why\r\n}", "invalid-json", "comments", 2, 3),
@@ -45,6 +45,15 @@ fn what_is_not_json_is_named_with_its_place() {
         (b"{\n\"caf\xe9\": 1}", "invalid-encoding", "not UTF-8", 2, 5),
         (b"\xef\xbb\xbf\"\xff\"", "invalid-encoding", "not UTF-8", 1, 2),
         (b"{\0}\0", "invalid-encoding", "UTF-16", 1, 2),
+        (b"\xff\xfe\"\0\0\xd8\"\0", "invalid-encoding", "malformed UTF-16", 1, 2),
+        (b"\xfe\xff\0\"\xdc\0\0\"", "invalid-encoding", "malformed UTF-16", 1, 2),
+        (b"\xff\xfe{\0}\0\n", "invalid-encoding", "malformed UTF-16", 1, 3),
+        (b"name: t\ninputSchema:\n  type: object\n", "invalid-json", "YAML", 1, 1),
+        (b"# Tools\n- name: t\n", "invalid-json", "YAML", 1, 1),
+        (b"---\ntype: object\n", "invalid-json", "YAML", 1, 2),
+        (b"{}\n\nHope this helps!", "invalid-json", "text after the JSON", 3, 1),
+        (b"{} (see above)", "invalid-json", "text after the JSON", 1, 4),
+        (b"Answer: here it is\n{}", "invalid-json", "prose", 1, 1),
     ];
     for (bytes, code, cause, line, column) in cases {
         let error = Folder::of(bytes).error();
@@ -158,4 +167,25 @@ fn size_is_limited_for_a_schema_and_for_a_file() {
         let text = format!(r#"{{"title":"{}"}}"#, "x".repeat(mebibytes << 20));
         assert_eq!(Folder::of(text).error().code(), "limit");
     }
+}
+
+#[test]
+fn utf16_is_read_across_the_ends_of_buffers() {
+    let text = format!(r#"{{"title":"{}"}}"#, "a\u{1f980}".repeat(30_000));
+    let saved = utf16(&format!("\u{feff}{text}"), u16::to_le_bytes);
+    assert_eq!(Folder::of(saved).code(), Folder::of(text).code());
+}
+
+#[test]
+fn yaml_in_a_directory_is_named() {
+    let folder = Folder::new().with("a.YML", "type: object");
+    assert!(folder.error().message().contains("YAML"));
+    let folder = folder.with("b.json", "true").with("b.yaml", "true");
+    let found = folder.inspect();
+    assert_eq!(codes(&found.diagnostics), ["yaml-file"]);
+    assert_eq!(found.diagnostics[0].path(), Some(&*folder.join("a.YML")));
+
+    let folder = Folder::new().with("flow.yaml", "{type: object}");
+    let found = Builder::new().file(folder.join("flow.yaml")).inspect();
+    assert!(found.diagnostics[0].message().contains("YAML"));
 }

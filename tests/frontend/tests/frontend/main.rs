@@ -7,5 +7,6 @@ mod files;
 mod folder;
 mod hostile;
 mod output;
+mod providers;
 mod shapes;
 mod warnings;

@@ -62,7 +62,10 @@ fn a_faulty_tool_never_becomes_a_schema_that_accepts_everything() {
         (json!({ "name": "t", "inputSchema": null }), "missing-schema"),
         (json!({ "name": "t", "outputSchema": schema }), "missing-schema"),
         (json!({ "name": "t", "inputSchema": schema, "ouputSchema": schema }), "missing-schema"),
-        (json!({ "type": "function", "function": { "name": "t" } }), "missing-schema"),
+        (
+            json!({ "type": "function", "function": { "name": "t", "args": schema } }),
+            "missing-schema",
+        ),
         (json!({ "inputSchema": schema }), "invalid-tool"),
         (json!({ "description": "d", "inputShema": schema }), "invalid-tool"),
         (json!({ "description": "d", "parameters": schema }), "invalid-tool"),
