@@ -41,7 +41,7 @@ type FormatLookup = fn(&str) -> Option<&'static Format>;
 /// Compiles schemas into one table of nodes, in which they share their identical parts.
 pub struct Compiler<'a> {
     arena: &'a Bump,
-    patterns: lower::Patterns<'a>,
+    patterns: pattern::Patterns<'a>,
     packer: Packer<'a>,
 }
 
@@ -49,7 +49,7 @@ impl<'a> Compiler<'a> {
     /// A compiler whose nodes will live in `arena`.
     #[must_use]
     pub fn new(arena: &'a Bump) -> Self {
-        Self { arena, patterns: lower::Patterns::default(), packer: Packer::new(arena) }
+        Self { arena, patterns: pattern::Patterns::new(arena), packer: Packer::new(arena) }
     }
 
     /// Admits and compiles `schema`.

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use serde_json::Value;
 
 use crate::equality::first_repeat;
-use crate::pattern::Pattern;
+use crate::pattern;
 use crate::program::NodeId;
 use crate::view::{Place, View};
 
@@ -24,7 +24,7 @@ pub enum Limit {
     Depth,
     /// Subschemas are applied within each other too many times.
     Nesting,
-    /// A pattern ran out of backtracking steps.
+    /// A pattern ran out of steps.
     PatternSteps,
 }
 
@@ -47,6 +47,7 @@ pub struct Context {
     /// Guards passed, not counting those inside a result that is remembered.
     work: u64,
     remembered: Option<HashMap<(NodeId, Place), bool>>,
+    pattern_steps: pattern::Budget,
 }
 
 impl Context {
@@ -127,11 +128,14 @@ impl Context {
         self.remembered.get_or_insert_default().insert((node, value.place()), verdict);
     }
 
-    /// Whether `pattern` matches somewhere in `text`.
+    /// Whether the pattern that was compiled to `code` matches somewhere in `text`.
     #[inline]
-    pub fn matches(&mut self, pattern: &Pattern<'_>, text: &str) -> bool {
+    pub fn matches(&mut self, code: &[u8], text: &str) -> bool {
         self.limit.is_none()
-            && pattern.is_match(text).unwrap_or_else(|_| self.reach(Limit::PatternSteps))
+            && self
+                .pattern_steps
+                .matches(code, text)
+                .unwrap_or_else(|| self.reach(Limit::PatternSteps))
     }
 
     /// `uniqueItems`, for an array found `depth` levels down.

@@ -183,7 +183,7 @@ impl Interpreter<'_> {
         let mut is_additional = declared.is_none();
         for &(pattern, node) in rule.patterns {
             let can_matter = node != NodeId::ANY || is_additional && rule.additional != NodeId::ANY;
-            if can_matter && cx.matches(pattern, name) {
+            if can_matter && cx.matches(pattern.code, name) {
                 is_additional = false;
                 if !holds(node, cx) {
                     return false;

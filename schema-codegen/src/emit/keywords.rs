@@ -138,9 +138,9 @@ impl<'a> Functions<'a, '_> {
     pub(super) fn matches(&mut self, pattern: &Pattern<'a>) -> Condition {
         let name = self.tables.pattern(pattern);
         Condition::Atom(if pattern.is_budgeted() {
-            quote!(cx.matches(&#name, text))
+            quote!(cx.matches(#name.code, text))
         } else {
-            quote!(#name.is_match(text).unwrap_or(false))
+            quote!(pattern::is_match(#name.code, text))
         })
     }
 }

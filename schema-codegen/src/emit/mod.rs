@@ -16,7 +16,6 @@ mod functions;
 mod keywords;
 mod literal;
 mod logic;
-mod pattern;
 mod subject;
 mod tables;
 

@@ -113,7 +113,8 @@ impl<'a> Tables<'a> {
 
     pub fn pattern(&mut self, pattern: &Pattern<'a>) -> Ident {
         self.shared("PATTERN", pattern, |_| {
-            (quote!(pattern::Pattern), super::pattern::tokens(pattern))
+            let (source, code) = (pattern.source, Literal::byte_string(pattern.code));
+            (quote!(pattern::Pattern), quote!(pattern::Pattern { source: #source, code: #code }))
         })
     }
 

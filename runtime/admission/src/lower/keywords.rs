@@ -13,7 +13,7 @@ use super::schema::{Groups, Schema, types};
 use super::{Leftovers, Lowering, Origin};
 use crate::dialect::Dialect;
 use crate::document::{PositionId, Step, Target};
-use crate::pattern::{self, PatternError};
+use crate::pattern;
 use crate::rewrite::object_with;
 
 impl<'a, 's> Lowering<'a, '_, 's> {
@@ -148,37 +148,13 @@ impl<'a, 's> Lowering<'a, '_, 's> {
         source: &str,
         place: &[Step<'_>],
     ) -> Result<Option<&'a Pattern<'a>>, BuildError> {
-        let compiled = match self.patterns.get(source) {
-            Some(&known) => Ok(Some(known)),
-            None if !self.is_reachable => pattern::check(source).map(|()| None),
-            None => pattern::compile(source, self.arena).map(|pattern| {
-                let pattern = &*self.arena.alloc(pattern);
-                self.patterns.insert(pattern.source, pattern);
-                Some(pattern)
-            }),
+        let compiled = if self.is_reachable {
+            self.patterns.compile(source, &mut self.pattern_budget).map(Some)
+        } else {
+            pattern::check(source).map(|()| None)
         };
         compiled.map_err(|error| {
-            let (code, problem, reason, help) = match error {
-                PatternError::Invalid(reason) => (
-                    Code::InvalidPattern,
-                    "is not an ECMA-262 regular expression",
-                    reason,
-                    "write it as JavaScript's `RegExp` would take it",
-                ),
-                PatternError::TooLarge(reason) => (
-                    Code::Limit,
-                    "is too large",
-                    reason,
-                    "simplify it, or split it into several patterns",
-                ),
-            };
-            let pointer = self.document.pointer(schema.origin.position, place);
-            BuildError::new(
-                code,
-                pointer,
-                format!("{} {problem}: {reason}", Printable::quoted(source)),
-                help,
-            )
+            error.refusal(source, self.document.pointer(schema.origin.position, place))
         })
     }
 

@@ -12,7 +12,6 @@ mod unevaluated;
 use bumpalo::Bump;
 use foldhash::HashMap;
 use serde_json::Value;
-use toolgate_core::pattern::Pattern;
 use toolgate_core::program::{Node, NodeId};
 use toolgate_core::refusal::BuildError;
 
@@ -21,10 +20,8 @@ use crate::FormatLookup;
 use crate::bounds::{MAX_SUBSCHEMAS, too_many_subschemas};
 use crate::document::{Document, PositionId};
 use crate::drafts::Drafts;
+use crate::pattern::{self, Patterns};
 use crate::rewrite::object_with;
-
-/// The patterns compiled so far, by their source.
-pub(crate) type Patterns<'a> = HashMap<&'a str, &'a Pattern<'a>>;
 
 /// The nodes of `document`, and the one for its root.
 pub(crate) fn lower<'a>(
@@ -43,7 +40,7 @@ pub(crate) fn as_properties<'a>(
     positions: &[PositionId],
     arena: &'a Bump,
 ) -> Result<(Drafts<'a>, NodeId), BuildError> {
-    let mut patterns = Patterns::default();
+    let mut patterns = Patterns::new(arena);
     let (mut lowering, _) = lower_all(document, None, arena, &mut patterns)?;
     let property = |&id: &PositionId| {
         (&*arena.alloc_str(&id.to_string()), lowering.node_at(id, Scopes::EMPTY))
@@ -64,6 +61,7 @@ fn lower_all<'a, 'l, 's>(
         formats,
         arena,
         patterns,
+        pattern_budget: pattern::Budget::default(),
         drafts: Drafts::new(arena, document.len()),
         origins: Vec::with_capacity(document.len()),
         lowered: 0,
@@ -110,6 +108,7 @@ struct Lowering<'a, 'l, 's> {
     formats: Option<FormatLookup>,
     arena: &'a Bump,
     patterns: &'l mut Patterns<'a>,
+    pattern_budget: pattern::Budget,
     drafts: Drafts<'a>,
     /// In the order of their nodes. Those from `lowered` on are still to be filled in.
     origins: Vec<Origin>,

@@ -1,8 +1,5 @@
 //! Splits the characters into the fewest classes that no set cuts across.
 
-use bumpalo::Bump;
-use toolgate_core::pattern::{Alphabet, RangeMap};
-
 use super::set::{END, Set};
 
 /// Classes of characters, numbered in the order of their first members.
@@ -68,15 +65,8 @@ impl Partition {
         Some(partition)
     }
 
-    pub(super) fn to_alphabet<'a>(&self, arena: &'a Bump) -> Alphabet<'a> {
-        let (ascii, mut wide, mut previous) = (arena.alloc([0; 128]), Vec::new(), 0);
-        for (&[start, end], &class) in self.starts.array_windows().zip(&self.intervals) {
-            ascii[start.min(128) as usize..end.min(128) as usize].fill(class);
-            if end > 128 && class != previous {
-                wide.extend(RangeMap::entry(start, class));
-                previous = class;
-            }
-        }
-        Alphabet { ascii, wide: RangeMap(arena.alloc_slice_copy(&wide)) }
+    /// The first character and the class of each interval.
+    pub(super) fn ranges(&self) -> Vec<(u32, u8)> {
+        self.starts.iter().copied().zip(self.intervals.iter().copied()).collect()
     }
 }

@@ -1,4 +1,4 @@
-//! Builds a table from an automaton, by the subset construction.
+//! Builds a table from instructions, by the subset construction.
 //!
 //! A state is a set of paths. A path that passes a lookahead takes on a *duty*: the lookahead's
 //! own state, which reads the following characters along with it and must end up accepting or, if
@@ -7,14 +7,13 @@
 use std::hash::Hash;
 
 use bumpalo::Bump;
-use foldhash::{HashMap, HashMapExt};
-use toolgate_core::pattern::{Counts, Engine, Step};
+use foldhash::{HashMap, HashMapExt, HashSet};
+use toolgate_core::pattern::dfa::Row;
+use toolgate_core::pattern::{Direction, Instruction, Peek};
 
 use super::alphabet::Partition;
-use super::narrow;
-use super::nfa::{Automaton, MATCH};
-use super::set::Set;
-use super::table::{self, Row};
+use super::assemble::Assembly;
+use super::set::{Set, narrow};
 
 /// The states that reject and accept whatever follows.
 const REJECT: u32 = 0;
@@ -23,16 +22,17 @@ const UNKNOWN: u32 = u32::MAX;
 /// The empty list of duties.
 const FREE: u32 = 0;
 
-/// What making a state costs, in units of one path moved by one step.
+/// Stands for the address of every `Match`, and is sorted last.
+const MATCH: u32 = u32::MAX;
+const MATCHED: Path = Path { address: MATCH, duties: FREE };
+
+/// What making a state costs, in units of one path moved by one instruction.
 const WORK_PER_STATE: usize = 16;
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 struct Path {
-    step: u32,
-    /// How many characters of a [`Step::TakeMany`] it has read.
-    taken: u32,
+    address: u32,
     duties: u32,
-    counts: Counts,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -63,46 +63,49 @@ impl<'b, T: Copy + Eq + Hash> Lists<'b, T> {
     }
 }
 
-/// Builds the table, unless it is too large or that takes more than the `work` that is left.
-pub(super) fn build<'a>(
-    mut automaton: Automaton,
-    sets: &[Set],
-    work: &mut usize,
-    arena: &'a Bump,
-) -> Option<Engine<'a>> {
-    let sets = automaton.adopt(sets);
-    // A repeat nearly always needs a state for each turn, so a long one is not worth trying.
-    let turns = automaton.steps.iter().map(|step| match *step {
-        Step::TakeMany { count: turns, .. } | Step::Turn { most: turns, .. } => turns as usize,
-        _ => 0,
-    });
-    if sets.len() > usize::from(u8::MAX) || turns.max()?.saturating_mul(4 * WORK_PER_STATE) > *work
-    {
-        return None;
-    }
-    let partition = Partition::new(&sets)?;
-    let scratch = Bump::new();
-    let mut builder = Builder::new(&automaton, &sets, &partition, work, &scratch);
-    let start = builder.begin(automaton.main.start, None)?;
-    if start == ACCEPT {
-        return Some(Engine::Prefix(""));
-    }
-    let (start, rows) = builder.explore(start)?;
+/// A deterministic automaton.
+pub(super) struct Table {
+    pub(super) partition: Partition,
+    pub(super) rows: Vec<Row>,
+    pub(super) start: u32,
+}
 
-    table::lay_out(&rows, start, &partition, arena).map(Engine::Dfa)
+impl Table {
+    /// Gives up past `most_cells`, or if it takes more than the `work` that is left.
+    pub(super) fn new(
+        assembly: &Assembly,
+        sets: &[&Set],
+        most_cells: usize,
+        work: &mut usize,
+    ) -> Option<Self> {
+        // Each set may touch every interval.
+        let ranges: usize = sets.iter().map(|set| set.ranges().len()).sum();
+        *work = work.checked_sub(ranges.saturating_mul(4 + sets.len() / 8))?;
+        let partition = Partition::new(sets)?;
+        *work = work.checked_sub(sets.len() * partition.examples.len())?;
+        let scratch = Bump::new();
+        let mut builder = Builder::new(assembly, sets, &partition, work, &scratch);
+        let start = builder.begin(0, None)?;
+        let (start, rows) = builder.explore(start, most_cells / (partition.examples.len() + 1))?;
+        Some(Self { partition, rows, start })
+    }
+
+    pub(super) fn accepts_everything(&self) -> bool {
+        self.start == ACCEPT
+    }
 }
 
 /// The class of the character before a position, if there is one.
 type Before = Option<usize>;
 
 struct Builder<'b> {
-    automaton: &'b Automaton,
+    assembly: &'b Assembly,
     scratch: &'b Bump,
     work: &'b mut usize,
     classes: usize,
     /// For each set and class, whether the set holds the class.
     members: Vec<bool>,
-    /// For each class, the first one that no [`Step::Peek`] tells from it.
+    /// For each class, the first one that no lookbehind tells from it.
     lookalikes: Vec<usize>,
     states: Lists<'b, Path>,
     duties: Lists<'b, Duty>,
@@ -112,32 +115,30 @@ struct Builder<'b> {
     spreads: HashMap<(&'b [Path], Before), u32>,
     /// What [`Self::carry`] has made of each list of duties.
     carried: HashMap<(u32, usize), Option<u32>>,
-    /// For each step, the paths that have branched there, and in which spread.
-    branched: Vec<(usize, Vec<Path>)>,
+    /// For each set, the state that reads one character of it.
+    peeks: Vec<u32>,
+    /// For each address, the last spread in which a path without duties branched there.
+    branched: Vec<usize>,
     spreads_begun: usize,
 }
 
 impl<'b> Builder<'b> {
     fn new(
-        automaton: &'b Automaton,
+        assembly: &'b Assembly,
         sets: &[&Set],
         partition: &Partition,
         work: &'b mut usize,
         scratch: &'b Bump,
     ) -> Self {
         let examples = &partition.examples;
-        let holds = |set: u32, class: usize| sets[set as usize].contains(examples[class]);
-        let mut peeked: Vec<u32> = (automaton.steps.iter())
-            .filter_map(
-                |step| if let Step::Peek { peek, .. } = step { Some(peek.set) } else { None },
-            )
-            .collect();
-        peeked.sort_unstable();
-        peeked.dedup();
-        let are_alike = |one, other| peeked.iter().all(|&set| holds(set, one) == holds(set, other));
-        let lookalike = |class| (0..class).find(|&other| are_alike(class, other)).unwrap_or(class);
+        let mut first_alike = HashMap::new();
+        let lookalike = |(class, &example)| {
+            let behind = assembly.peeked_behind.iter();
+            let seen: Vec<_> = behind.map(|&set| sets[set as usize].contains(example)).collect();
+            *first_alike.entry(seen).or_insert(class)
+        };
         Self {
-            automaton,
+            assembly,
             scratch,
             work,
             classes: examples.len(),
@@ -145,13 +146,14 @@ impl<'b> Builder<'b> {
                 .iter()
                 .flat_map(|set| examples.iter().map(|&c| set.contains(c)))
                 .collect(),
-            lookalikes: (0..examples.len()).map(lookalike).collect(),
-            states: Lists::new(&[&[], scratch.alloc([Path::default()])]),
+            lookalikes: examples.iter().enumerate().map(lookalike).collect(),
+            states: Lists::new(&[&[], &[MATCHED]]),
             duties: Lists::new(&[&[]]),
             transitions: [REJECT, ACCEPT].map(|state| vec![state; examples.len()]).concat(),
             spreads: HashMap::new(),
             carried: HashMap::new(),
-            branched: vec![(0, Vec::new()); automaton.steps.len()],
+            peeks: vec![UNKNOWN; sets.len()],
+            branched: vec![0; assembly.words.len()],
             spreads_begun: 0,
         }
     }
@@ -161,12 +163,19 @@ impl<'b> Builder<'b> {
         (*self.work > 0).then_some(())
     }
 
+    fn at(&self, address: u32) -> (Instruction, u32) {
+        match address {
+            MATCH => (Instruction::Match, MATCH),
+            _ => Instruction::decode(&self.assembly.words, address),
+        }
+    }
+
     fn holds(&self, set: u32, class: usize) -> bool {
         self.members[set as usize * self.classes + class]
     }
 
     /// The row of `start`, and a row for each state that can be reached from it.
-    fn explore(&mut self, start: u32) -> Option<(u32, Vec<Row>)> {
+    fn explore(&mut self, start: u32, most_rows: usize) -> Option<(u32, Vec<Row>)> {
         let (mut order, mut row_of) = (vec![REJECT, ACCEPT], vec![REJECT, ACCEPT]);
         let mut visit = |state: u32, order: &mut Vec<u32>| {
             row_of.resize(row_of.len().max(state as usize + 1), UNKNOWN);
@@ -178,6 +187,9 @@ impl<'b> Builder<'b> {
         };
         let (start, mut rows) = (visit(start, &mut order), Vec::new());
         while let Some(&state) = order.get(rows.len()) {
+            if order.len() > most_rows {
+                return None;
+            }
             let mut next = Vec::with_capacity(self.classes);
             for class in 0..self.classes {
                 next.push(visit(self.read(state, class)?, &mut order));
@@ -189,7 +201,7 @@ impl<'b> Builder<'b> {
 
     fn may_end(&mut self, state: u32) -> Option<bool> {
         let paths = self.states.lists[state as usize];
-        'paths: for path in paths.iter().take_while(|path| path.step == MATCH) {
+        'paths: for path in paths.iter().rev().take_while(|path| path.address == MATCH) {
             for duty in self.duties.lists[path.duties as usize] {
                 self.spend(1)?;
                 if self.may_end(duty.state)? == duty.negated {
@@ -208,18 +220,16 @@ impl<'b> Builder<'b> {
             return Some(self.transitions[cell]);
         }
         let (paths, mut moved) = (self.states.lists[state as usize], Vec::new());
-        self.spend(paths.len())?;
+        self.spend(1 + paths.len())?;
         for &path in paths {
-            let (step, taken) = match self.automaton.steps[path.step as usize] {
-                Step::Take { set, next } if self.holds(set, class) => (next, 0),
-                Step::TakeMany { set, count, next } if self.holds(set, class) => {
-                    if path.taken + 1 == count { (next, 0) } else { (path.step, path.taken + 1) }
-                }
-                Step::Match => (path.step, 0),
+            let address = match self.at(path.address) {
+                (Instruction::Take { set }, next) if self.holds(set, class) => next,
+                (Instruction::Peek(Peek { set, .. }), _) if self.holds(set, class) => MATCH,
+                (Instruction::Match, _) => MATCH,
                 _ => continue,
             };
             if let Some(duties) = self.carry(path.duties, class)? {
-                moved.push(Path { step, taken, duties, ..path });
+                moved.push(Path { address, duties });
             }
         }
         self.transitions[cell] = self.spread(moved, Some(self.lookalikes[class]))?;
@@ -256,8 +266,8 @@ impl<'b> Builder<'b> {
         Some(self.duties.number(&duties, self.scratch))
     }
 
-    fn begin(&mut self, step: u32, before: Before) -> Option<u32> {
-        self.spread(vec![Path { step, ..Path::default() }], before)
+    fn begin(&mut self, address: u32, before: Before) -> Option<u32> {
+        self.spread(vec![Path { address, duties: FREE }], before)
     }
 
     /// The state in which the `moving` paths have gone as far as they can without reading.
@@ -271,31 +281,44 @@ impl<'b> Builder<'b> {
         let key = (&*self.scratch.alloc_slice_copy(&moving), before);
         self.spreads_begun += 1;
         let (this_spread, mut waiting) = (self.spreads_begun, Vec::new());
+        let mut branched_with_duties = HashSet::default();
         while let Some(path) = moving.pop() {
             self.spend(1)?;
-            match self.automaton.steps[path.step as usize] {
-                Step::Take { .. } | Step::TakeMany { .. } | Step::Match => waiting.push(path),
-                Step::Peek { peek, next } => {
-                    if before.is_some_and(|class| self.holds(peek.set, class)) != peek.negated {
-                        moving.push(Path { step: next, ..path });
+            let at = |address| Path { address, ..path };
+            match self.at(path.address) {
+                (Instruction::Match, _) => waiting.push(at(MATCH)),
+                (Instruction::Jump { to }, _) => moving.push(at(to)),
+                // Every loop has a fork.
+                (Instruction::Fork { other }, next) => {
+                    let is_new = if path.duties == FREE {
+                        let last = &mut self.branched[path.address as usize];
+                        std::mem::replace(last, this_spread) != this_spread
+                    } else {
+                        branched_with_duties.insert(path)
+                    };
+                    moving.extend([at(next), at(other)].into_iter().filter(|_| is_new));
+                }
+                (
+                    Instruction::Peek(Peek { set, direction: Direction::Backward, negated }),
+                    next,
+                ) => {
+                    if before.is_some_and(|class| self.holds(set, class)) != negated {
+                        moving.push(at(next));
                     }
                 }
-                Step::Look { look, negated, next } => {
-                    let state = self.begin(self.automaton.looks[look as usize].start, before)?;
-                    let duties = self.duties.lists[path.duties as usize];
-                    self.spend(duties.len())?;
-                    let duties = self.open_duties([duties, &[Duty { state, negated }]].concat());
-                    moving.extend(duties.map(|duties| Path { step: next, duties, ..path }));
+                (Instruction::Peek(Peek { set, negated, .. }), next) => {
+                    if self.peeks[set as usize] == UNKNOWN {
+                        self.peeks[set as usize] =
+                            self.state(vec![Path { duties: FREE, ..path }])?;
+                    }
+                    let duty = Duty { state: self.peeks[set as usize], negated };
+                    self.take_on(duty, at(next), &mut moving)?;
                 }
-                _ if self.has_branched(path, this_spread)? => {}
-                Step::Fork { next, other } => {
-                    moving.extend([next, other].map(|step| Path { step, ..path }));
+                (Instruction::Look { negated, exit, .. }, body) => {
+                    let duty = Duty { state: self.begin(body, before)?, negated };
+                    self.take_on(duty, at(exit), &mut moving)?;
                 }
-                Step::Turn { counter, most, next, exit } => {
-                    let turned = path.counts.turned(counter, most);
-                    moving.extend(turned.map(|counts| Path { step: next, counts, ..path }));
-                    moving.push(Path { step: exit, counts: path.counts.exited(counter), ..path });
-                }
+                _ => waiting.push(path),
             }
         }
         let state = self.state(waiting)?;
@@ -303,38 +326,26 @@ impl<'b> Builder<'b> {
         Some(state)
     }
 
-    /// Whether a path that covers `path` has been here in this spread. Every loop has a branch.
-    fn has_branched(&mut self, path: Path, this_spread: usize) -> Option<bool> {
-        let (spread, earlier) = &mut self.branched[path.step as usize];
-        if std::mem::replace(spread, this_spread) != this_spread {
-            earlier.clear();
-        }
-        let (compared, is_covered) =
-            (earlier.len(), earlier.iter().any(|other| other.covers(path)));
-        if !is_covered {
-            earlier.push(path);
-        }
-        self.spend(compared).map(|()| is_covered)
+    /// Lets `path` move on with one more duty, unless that is already broken.
+    fn take_on(&mut self, duty: Duty, path: Path, moving: &mut Vec<Path>) -> Option<()> {
+        let duties = self.duties.lists[path.duties as usize];
+        self.spend(1 + duties.len())?;
+        let duties = self.open_duties([duties, &[duty]].concat());
+        moving.extend(duties.map(|duties| Path { duties, ..path }));
+        Some(())
     }
 
     fn state(&mut self, mut paths: Vec<Path>) -> Option<u32> {
-        paths.sort_unstable();
-        paths.dedup_by(|later, earlier| earlier.covers(*later));
-        if paths.first() == Some(&Path::default()) {
+        if paths.contains(&MATCHED) {
             return Some(ACCEPT);
         }
+        paths.sort_unstable();
+        paths.dedup();
         let state = self.states.number(&paths, self.scratch);
         if self.transitions.len() == state as usize * self.classes {
             self.transitions.resize(self.transitions.len() + self.classes, UNKNOWN);
-            self.spend(WORK_PER_STATE)?;
+            self.spend(WORK_PER_STATE + self.classes / 4)?;
         }
         Some(state)
-    }
-}
-
-impl Path {
-    fn covers(self, other: Self) -> bool {
-        (self.step, self.taken, self.duties) == (other.step, other.taken, other.duties)
-            && self.counts.covers(other.counts)
     }
 }

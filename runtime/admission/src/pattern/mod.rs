@@ -1,76 +1,73 @@
 //! Compiles ECMA-262 patterns.
 //!
-//! A pattern is measured (`source`), parsed and lowered (`syntax`) to a small tree (`tree`), and
-//! given the cheapest engine of [`toolgate_core::pattern`] that fits it (`engine`). Only the first
-//! two steps can refuse it, so [`check`] and [`compile`] always agree.
+//! A pattern is checked and measured (`survey`), turned into a small tree (`parse`, `tree`), and
+//! written as code for the cheapest matcher of [`toolgate_core::pattern`] that fits it (`choose`).
+//! All the patterns of a schema draw on one [`Budget`]. A refusal (`error`) knows how other regex
+//! languages spell things (`foreign`).
 
 mod alphabet;
-mod backtrack;
+mod assemble;
+mod budget;
+mod choose;
 mod dfa;
-mod engine;
-mod nfa;
+mod error;
+mod foreign;
+mod parse;
 mod set;
-mod source;
-mod syntax;
-mod table;
+mod survey;
 mod tree;
 mod unicode;
 
-use std::fmt;
-
 use bumpalo::Bump;
+use foldhash::HashMap;
 use toolgate_core::pattern::Pattern;
 
-use source::Source;
-use tree::Tree;
+pub use budget::Budget;
+use budget::Cost;
+pub use error::PatternError;
+pub use foreign::{Advice, Respelling};
+use survey::Survey;
 
-/// Why a pattern was refused, in one printable line.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum PatternError {
-    /// ECMA-262 rejects it both with and without the `u` flag.
-    Invalid(String),
-    /// It is past a limit.
-    TooLarge(String),
+/// The patterns that have been compiled, so that one source has one code in all schemas.
+pub struct Patterns<'a> {
+    arena: &'a Bump,
+    compiled: HashMap<&'a str, (&'a Pattern<'a>, Cost)>,
 }
 
-/// Compiles `source` with the `u` flag, or without it if only that parses.
-///
-/// # Errors
-/// If the pattern is invalid or too large.
-pub fn compile<'a>(source: &str, arena: &'a Bump) -> Result<Pattern<'a>, PatternError> {
-    with_tree(source, |tree| Pattern {
-        source: arena.alloc_str(source),
-        units: tree.units,
-        engine: engine::choose(tree, source.len(), arena),
-    })
-}
+impl<'a> Patterns<'a> {
+    /// None yet. They will live in `arena`.
+    #[must_use]
+    pub fn new(arena: &'a Bump) -> Self {
+        Self { arena, compiled: HashMap::default() }
+    }
 
-/// Checks that `source` would compile, at a fraction of the cost.
-///
-/// # Errors
-/// The same as [`compile`].
-pub fn check(source: &str) -> Result<(), PatternError> {
-    with_tree(source, drop)
-}
-
-/// Parses `source` and runs `work`, with enough stack to recurse over its groups in a debug build.
-fn with_tree<T>(source: &str, work: impl FnOnce(Tree) -> T) -> Result<T, PatternError> {
-    const STACK_PER_LEVEL: usize = 24 << 10;
-    let source = Source::survey(source)?;
-    let stack = (source.depth + 4) * STACK_PER_LEVEL;
-    stacker::maybe_grow(stack, stack, || syntax::parse(&source).map(work))
-}
-
-/// A count or an index as the engines store it. The limits on a pattern keep it far below 2^32.
-fn narrow(index: usize) -> u32 {
-    u32::try_from(index).unwrap_or(u32::MAX)
-}
-
-impl fmt::Display for PatternError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (Self::Invalid(why) | Self::TooLarge(why)) = self;
-        f.write_str(why)
+    /// Compiles `source` for the schema that has `budget`.
+    ///
+    /// # Errors
+    /// If the pattern is invalid or too large, or the budget runs out.
+    pub fn compile(
+        &mut self,
+        source: &str,
+        budget: &mut Budget,
+    ) -> Result<&'a Pattern<'a>, PatternError> {
+        let (pattern, cost) = if let Some(&known) = self.compiled.get(source) {
+            known
+        } else {
+            let allowance = budget.allowance(source);
+            let tree = parse::parse(source, &Survey::of(source)?, allowance.ranges)?;
+            let (code, cost) = choose::choose(tree, &allowance)?;
+            let (source, code) = (self.arena.alloc_str(source), self.arena.alloc_slice_copy(&code));
+            let pattern = &*self.arena.alloc(Pattern { source, code });
+            *self.compiled.entry(pattern.source).or_insert((pattern, cost))
+        };
+        budget.pay(pattern, cost).map(|()| pattern)
     }
 }
 
-impl std::error::Error for PatternError {}
+/// Checks a pattern that will never be matched, in time that is linear in its length.
+///
+/// # Errors
+/// If the pattern is invalid or too large.
+pub fn check(source: &str) -> Result<(), PatternError> {
+    Survey::of(source).map(drop)
+}

@@ -1,17 +1,25 @@
-//! Sets of characters. They hold numbers, since a pattern without the `u` flag can name surrogates.
+//! Sets of characters. They hold numbers, since a pattern can name surrogates.
 
-use bumpalo::Bump;
-use toolgate_core::pattern::{CharSet, RangeMap};
+use std::borrow::Cow;
+
+use foldhash::HashMap;
+use toolgate_core::pattern::FIRST_CLASS;
 
 /// One past the last code point.
-pub(super) const END: u32 = 0x11_0000;
+pub(super) const END: u32 = char::MAX as u32 + 1;
 
-/// Ranges `(first, last)` in ascending order, which neither overlap nor touch.
+/// The number of the set of all characters.
+pub(super) const ANY: u32 = FIRST_CLASS;
+
+/// The first and the last character.
+pub(super) type Range = (u32, u32);
+
+/// Ranges in ascending order, which neither overlap nor touch.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Set(Vec<(u32, u32)>);
+pub(super) struct Set(Vec<Range>);
 
 impl Set {
-    pub(super) fn new(mut ranges: Vec<(u32, u32)>) -> Self {
+    pub(super) fn new(mut ranges: Vec<Range>) -> Self {
         // A stable sort merges the runs that are already in order.
         ranges.sort_by_key(|&(first, _)| first);
         ranges.dedup_by(|later, earlier| {
@@ -28,7 +36,7 @@ impl Set {
         Self(vec![(0, END - 1)])
     }
 
-    pub(super) fn ranges(&self) -> &[(u32, u32)] {
+    pub(super) fn ranges(&self) -> &[Range] {
         &self.0
     }
 
@@ -44,26 +52,46 @@ impl Set {
         Self(gaps.map(|(start, end)| (start, end - 1)).collect())
     }
 
-    /// The one character that the set holds, if that is all.
-    pub(super) fn only_char(&self) -> Option<char> {
-        match self.0[..] {
-            [(first, last)] if first == last => char::from_u32(first),
-            _ => None,
-        }
+    pub(super) fn complement_if(self, negated: bool) -> Self {
+        if negated { self.complement() } else { self }
+    }
+}
+
+/// Numbers the sets of a pattern as instructions do: one character by its code, and the distinct
+/// classes from [`FIRST_CLASS`] on.
+pub(super) struct Sets {
+    classes: Vec<Set>,
+    numbers: HashMap<Set, u32>,
+}
+
+impl Sets {
+    pub(super) fn new() -> Self {
+        let mut sets = Self { classes: Vec::new(), numbers: HashMap::default() };
+        sets.intern(Set::everything());
+        sets
     }
 
-    pub(super) fn to_char_set<'a>(&self, arena: &'a Bump) -> CharSet<'a> {
-        let (mut ascii, mut wide) = (0_u128, Vec::new());
-        for &(first, last) in &self.0 {
-            ascii |= (first..=last.min(127)).fold(0, |bits, character| bits | 1 << character);
-            if last >= 128 {
-                wide.extend(RangeMap::entry(first, 1));
-                wide.extend(RangeMap::entry(last + 1, 0));
-            }
+    pub(super) fn intern(&mut self, set: Set) -> u32 {
+        if let [(first, last)] = set.0[..]
+            && first == last
+        {
+            return first;
         }
-        CharSet {
-            ascii: arena.alloc(ascii.to_le_bytes()),
-            wide: RangeMap(arena.alloc_slice_copy(&wide)),
+        *self.numbers.entry(set).or_insert_with_key(|set| {
+            self.classes.push(set.clone());
+            FIRST_CLASS + narrow(self.classes.len() - 1)
+        })
+    }
+
+    pub(super) fn get(&self, number: u32) -> Cow<'_, Set> {
+        match number.checked_sub(FIRST_CLASS) {
+            Some(class) => Cow::Borrowed(&self.classes[class as usize]),
+            None => Cow::Owned(Set(vec![(number, number)])),
         }
     }
+}
+
+/// A count or an index as code holds it. The limits on a pattern keep it far below 2^32.
+pub(super) fn narrow(index: usize) -> u32 {
+    u32::try_from(index).unwrap_or(u32::MAX)
 }

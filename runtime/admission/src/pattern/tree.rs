@@ -2,24 +2,22 @@
 
 use std::ops::Range;
 
-use toolgate_core::pattern::{Direction, Peek, UNBOUNDED, Units};
+use toolgate_core::pattern::{Direction, Peek};
 
-use super::set::Set;
+use super::set::{ANY, Sets};
 
-/// The index of the set of all characters.
-pub(super) const ANY: u32 = 0;
-
-/// A lowered pattern.
+/// A parsed pattern.
 pub(super) struct Tree {
     pub(super) root: Node,
-    /// The distinct sets that nodes refer to by index.
-    pub(super) sets: Vec<Set>,
-    pub(super) units: Units,
-    /// How many groups capture. It is 0 unless there is a backreference to read them.
-    pub(super) groups: u32,
+    /// The sets that nodes refer to by number.
+    pub(super) sets: Sets,
+    /// How many registers its groups and their names have, if a backreference reads any.
+    pub(super) registers: Option<u32>,
+    /// How many ranges of characters were handled to make it.
+    pub(super) ranges: usize,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq)]
 pub(super) enum Node {
     /// One character of a set.
     Take(u32),
@@ -32,24 +30,27 @@ pub(super) enum Node {
         direction: Direction,
         negated: bool,
     },
+    /// A group with its first register, and the register of its name.
     Capture {
-        group: u32,
+        register: u32,
+        name: Option<u32>,
         body: Box<Node>,
     },
     Reference {
-        group: u32,
+        register: u32,
+        by_name: bool,
         ignore_case: bool,
     },
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq)]
 pub(super) struct Repeat {
     pub(super) body: Node,
     pub(super) min: u32,
     pub(super) max: u32,
     pub(super) greedy: bool,
-    /// The groups inside, which each turn unsets.
-    pub(super) groups: Range<u32>,
+    /// Those of the groups inside, which each turn unsets.
+    pub(super) registers: Range<u32>,
 }
 
 impl Node {
@@ -106,53 +107,41 @@ impl Node {
         }
     }
 
-    /// Makes endless every repeat whose upper bound is `least` or more, and returns the lowest such
-    /// bound. A text with no more characters than that cannot tell the difference.
-    pub(super) fn lift_bounds(&mut self, least: u32) -> Option<u32> {
+    /// Whether it matches the empty text wherever it stands.
+    pub(super) fn matches_empty(&self) -> bool {
         match self {
-            Self::Sequence(nodes) | Self::Choice(nodes) => {
-                nodes.iter_mut().filter_map(|node| node.lift_bounds(least)).min()
-            }
-            Self::Look { body, .. } | Self::Capture { body, .. } => body.lift_bounds(least),
-            Self::Repeat(repeat) => {
-                let is_long = (least..UNBOUNDED).contains(&repeat.max);
-                let lifted = is_long.then(|| std::mem::replace(&mut repeat.max, UNBOUNDED));
-                lifted.into_iter().chain(repeat.body.lift_bounds(least)).min()
-            }
-            Self::Take(_) | Self::Peek(_) | Self::Reference { .. } => None,
+            Self::Sequence(parts) => parts.iter().all(Self::matches_empty),
+            Self::Choice(options) => options.iter().any(Self::matches_empty),
+            Self::Repeat(repeat) => repeat.min == 0,
+            _ => false,
         }
     }
 
     /// Drops the optional turns at the end on `side`, for a search that may stop anywhere there:
     /// a text holds `ab+c*` exactly if it holds `ab`. Captures would notice the difference.
-    pub(super) fn trimmed(self, side: Direction) -> Self {
+    pub(super) fn trim(&mut self, side: Direction) {
         match self {
-            Self::Repeat(repeat) if repeat.min == 1 => repeat.body.trimmed(side),
-            Self::Repeat(repeat) => Self::repeat(Repeat { max: repeat.min, ..*repeat }),
-            Self::Choice(options) => {
-                Self::Choice(options.into_iter().map(|option| option.trimmed(side)).collect())
+            Self::Repeat(repeat) if repeat.min > 1 => repeat.max = repeat.min,
+            Self::Repeat(repeat) if repeat.min == 1 => {
+                *self = std::mem::replace(&mut repeat.body, Self::EMPTY);
+                self.trim(side);
             }
-            Self::Sequence(mut parts) => {
+            Self::Repeat(_) => *self = Self::EMPTY,
+            Self::Choice(options) => options.iter_mut().for_each(|option| option.trim(side)),
+            Self::Sequence(parts) => {
                 let mut inwards = parts.iter_mut();
                 while let Some(part) = match side {
                     Direction::Forward => inwards.next_back(),
                     Direction::Backward => inwards.next(),
                 } {
-                    *part = std::mem::replace(part, Self::EMPTY).trimmed(side);
+                    part.trim(side);
                     if *part != Self::EMPTY {
                         break;
                     }
                 }
-                Self::sequence(parts)
+                *self = Self::sequence(std::mem::take(parts));
             }
-            other => other,
+            _ => {}
         }
-    }
-}
-
-impl Repeat {
-    /// How many turns may follow the required ones.
-    pub(super) fn optional(&self) -> u32 {
-        if self.max == UNBOUNDED { UNBOUNDED } else { self.max - self.min }
     }
 }

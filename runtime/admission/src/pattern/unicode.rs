@@ -1,109 +1,85 @@
-//! Unicode properties and letter case, as ECMA-262 defines them.
+//! The characters of Unicode properties, and letter case as ECMA-262 defines it.
 
-use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use icu_properties::props::{ChangesWhenCasemapped, GeneralCategory, GeneralCategoryGroup, Script};
 use icu_properties::script::ScriptWithExtensions;
-use icu_properties::{CodePointMapData, CodePointSetData, PropertyParser};
+use icu_properties::{CodePointMapData, CodePointSetData};
 use regex_syntax::hir::{ClassUnicode, ClassUnicodeRange};
-use toolgate_core::pattern::Units;
+use toolgate_core::pattern::syntax::Property;
 
-use super::set::Set;
+use super::set::{Range, Set};
 
-/// The characters of `\p{name}` or `\p{name=value}`.
-pub(super) fn property(name: &str, value: Option<&str>) -> Option<Set> {
-    // Finding one walks all of Unicode. There are only so many names, which bounds the memory.
-    static FOUND: Mutex<BTreeMap<(String, Option<String>), Set>> = Mutex::new(BTreeMap::new());
+/// The characters that have `property`.
+pub(super) fn characters(property: Property) -> Set {
+    // Finding them walks all of Unicode. There are only so many properties, which bounds the memory.
+    static FOUND: Mutex<Vec<(Property, Set)>> = Mutex::new(Vec::new());
     let mut found = FOUND.lock().unwrap_or_else(PoisonError::into_inner);
-    let key = (name.to_owned(), value.map(str::to_owned));
-    if let Some(set) = found.get(&key) {
-        return Some(set.clone());
+    if let Some((_, set)) = found.iter().find(|known| known.0 == property) {
+        return set.clone();
     }
-    let set = find_property(name, value)?;
-    found.insert(key, set.clone());
-    Some(set)
+    let set = find(property);
+    found.push((property, set.clone()));
+    set
 }
 
-fn find_property(name: &str, value: Option<&str>) -> Option<Set> {
+fn find(property: Property) -> Set {
     fn collect(ranges: impl Iterator<Item = RangeInclusive<u32>>) -> Set {
         Set::new(ranges.map(RangeInclusive::into_inner).collect())
     }
-    let script = |value| PropertyParser::<Script>::new().get_strict(value);
-    Some(match (name, value) {
-        ("General_Category" | "gc", Some(value)) => {
-            let group = PropertyParser::<GeneralCategoryGroup>::new().get_strict(value)?;
+    match property {
+        Property::Category(group) => {
             collect(CodePointMapData::<GeneralCategory>::new().iter_ranges_for_group(group))
         }
-        ("Script" | "sc", Some(value)) => {
-            collect(CodePointMapData::<Script>::new().iter_ranges_for_value(script(value)?))
+        Property::Script(script) => {
+            collect(CodePointMapData::<Script>::new().iter_ranges_for_value(script))
         }
-        ("Script_Extensions" | "scx", Some(value)) => {
-            collect(ScriptWithExtensions::new().get_script_extensions_ranges(script(value)?))
+        Property::ScriptExtensions(script) => {
+            collect(ScriptWithExtensions::new().get_script_extensions_ranges(script))
         }
-        (_, Some(_)) => return None,
-        ("Any", None) => Set::everything(),
-        ("ASCII", None) => Set::new(vec![(0, 127)]),
-        ("Assigned", None) => find_property("gc", Some("Unassigned"))?.complement(),
-        ("space", None) => find_property("White_Space", None)?,
-        (_, None) => collect(CodePointSetData::new_for_ecma262(name.as_bytes())?.iter_ranges()),
-    })
+        Property::Binary("Any") => Set::everything(),
+        Property::Binary("ASCII") => Set::new(vec![(0, 127)]),
+        Property::Binary("Assigned") => {
+            find(Property::Category(GeneralCategoryGroup::Unassigned)).complement()
+        }
+        Property::Binary("space") => find(Property::Binary("White_Space")),
+        Property::Binary(name) => {
+            let set = CodePointSetData::new_for_ecma262(name.as_bytes());
+            collect(set.expect("ICU has every property of ECMA-262").iter_ranges())
+        }
+    }
 }
 
 /// Every ordered pair of characters that differ only in case, in ascending order.
-pub(super) fn case_pairs(units: Units) -> &'static [(u32, u32)] {
-    static FOLDED: LazyLock<Vec<(u32, u32)>> = LazyLock::new(|| pairs_alike(simple_fold));
-    static LEGACY: LazyLock<Vec<(u32, u32)>> = LazyLock::new(|| pairs_alike(legacy_upper_case));
-    match units {
-        Units::CodePoints => &FOLDED,
-        Units::Utf16 => &LEGACY,
-    }
-}
-
-/// `set` with the other cases of its characters.
-pub(super) fn in_any_case(set: &Set, units: Units) -> Set {
-    let pairs = case_pairs(units);
-    let mut ranges = set.ranges().to_vec();
-    for &(first, last) in set.ranges() {
-        let from = pairs.partition_point(|&(character, _)| character < first);
-        let inside = pairs[from..].iter().take_while(|&&(character, _)| character <= last);
-        ranges.extend(inside.map(|&(_, other)| (other, other)));
-    }
-    Set::new(ranges)
-}
-
-fn pairs_alike(canonical: fn(char) -> char) -> Vec<(u32, u32)> {
+static CASE_PAIRS: LazyLock<Vec<(u32, u32)>> = LazyLock::new(|| {
     let cased = CodePointSetData::new::<ChangesWhenCasemapped>().iter_ranges().flatten();
-    let mut cased: Vec<_> =
-        cased.filter_map(|code| Some((canonical(char::from_u32(code)?), code))).collect();
-    cased.sort_unstable();
     let mut pairs = Vec::new();
-    for alike in cased.chunk_by(|one, other| one.0 == other.0) {
-        for &(_, one) in alike {
-            pairs.extend(alike.iter().filter(|other| other.1 != one).map(|other| (one, other.1)));
-        }
+    for one in cased.filter_map(char::from_u32) {
+        let mut alike = ClassUnicode::new([ClassUnicodeRange::new(one, one)]);
+        alike.case_fold_simple();
+        let others = alike.iter().flat_map(|range| range.start()..=range.end());
+        let others = others.filter(|&other| other != one).map(u32::from);
+        pairs.extend(others.flat_map(|other| [(one.into(), other), (other, one.into())]));
     }
     pairs.sort_unstable();
+    pairs.dedup();
     pairs
+});
+
+/// In ascending order, each character that has a case with a lower code, and the lowest such.
+pub(super) fn folds() -> Vec<(u32, u32)> {
+    let lowest = CASE_PAIRS.chunk_by(|one, other| one.0 == other.0).map(|cases| cases[0]);
+    lowest.filter(|(character, lowest)| lowest < character).collect()
 }
 
-/// The lowest character with the same simple case folding.
-fn simple_fold(character: char) -> char {
-    let mut class = ClassUnicode::new([ClassUnicodeRange::new(character, character)]);
-    class.case_fold_simple();
-    class.ranges().first().map_or(character, ClassUnicodeRange::start)
-}
-
-/// Without the `u` flag, case maps one code unit to one, and never into ASCII from outside it.
-fn legacy_upper_case(character: char) -> char {
-    let mut upper = character.to_uppercase();
-    match (upper.next(), upper.next()) {
-        (Some(upper), None)
-            if upper.len_utf16() == 1 && upper.is_ascii() == character.is_ascii() =>
-        {
-            upper
-        }
-        _ => character,
+/// The ranges of `set`, and the other cases of its characters.
+pub(super) fn in_any_case(set: &Set) -> Vec<Range> {
+    let mut ranges = set.ranges().to_vec();
+    for &(first, last) in set.ranges() {
+        let from = CASE_PAIRS.partition_point(|&(character, _)| character < first);
+        let inside = CASE_PAIRS[from..].iter().take_while(|&&(character, _)| character <= last);
+        ranges.extend(inside.map(|&(_, other)| (other, other)));
     }
+    ranges
 }

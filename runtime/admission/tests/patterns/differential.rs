@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use bumpalo::Bump;
 use fastrand::Rng;
 use regress::Regex;
-use toolgate_admission::pattern::{check, compile};
-use toolgate_core::pattern::Units;
+use toolgate_admission::pattern::check;
+use toolgate_core::format::REGEX;
+use toolgate_core::pattern::{Budget, Matcher};
 
-use crate::engine_name;
+use crate::code;
 
 const CHARACTERS: &[char] =
     &['a', 'a', 'a', 'a', 'b', 'b', 'b', 'c', 'A', '1', '-', ' ', '\n', 'é', 'É', '🐲'];
@@ -39,7 +39,7 @@ impl Generator {
         (self.groups, self.uses_references) = (0, self.rng.u8(..3) == 0);
         self.closed_groups.clear();
         let body = self.disjunction(2);
-        let body = match self.rng.u8(..7) {
+        match self.rng.u8(..7) {
             0 => format!("^(?:{body})$"),
             1 => format!("^{body}$"),
             2 => format!("^(?!{body}){}", self.disjunction(1)),
@@ -47,9 +47,7 @@ impl Generator {
             3 => format!("^(?:{body})$(?<!xx)"),
             4 => format!("^{body}"),
             _ => body,
-        };
-        // `\-` parses only without the `u` flag.
-        if self.rng.u8(..4) == 0 { body + r"\-{0}" } else { body }
+        }
     }
 
     fn disjunction(&mut self, depth: u8) -> String {
@@ -89,23 +87,8 @@ impl Generator {
     }
 }
 
-fn oracle(source: &str, units: Units) -> Option<impl Fn(&str) -> bool> {
-    let regex = match units {
-        Units::CodePoints => Regex::with_flags(source, "u"),
-        Units::Utf16 => Regex::from_unicode(source.encode_utf16().map(u32::from), ""),
-    };
-    let regex = regex.ok()?;
-    Some(move |text: &str| {
-        let text: Vec<u16> = text.encode_utf16().collect();
-        match units {
-            Units::CodePoints => regex.find_from_utf16(&text, 0).next().is_some(),
-            Units::Utf16 => regex.find_from_ucs2(&text, 0).next().is_some(),
-        }
-    })
-}
-
 #[test]
-fn every_engine_agrees_with_regress() {
+fn every_matcher_agrees_with_regress() {
     let mut generator = Generator {
         rng: Rng::with_seed(262),
         groups: 0,
@@ -114,31 +97,53 @@ fn every_engine_agrees_with_regress() {
     };
     let mut verdicts = BTreeMap::new();
     for _ in 0..2500 {
-        let (source, arena) = (generator.pattern(), Bump::new());
-        let pattern = compile(&source, &arena).unwrap_or_else(|error| panic!("{source}: {error}"));
-        let expected = oracle(&source, pattern.units).expect(&source);
+        let source = generator.pattern();
+        let (code, oracle) = (code(&source), Regex::with_flags(&source, "u").expect(&source));
         for _ in 0..16 {
             let text = generator.text();
-            let verdict = expected(&text);
-            assert_eq!(pattern.is_match(&text), Ok(verdict), "{source} on {text:?}");
-            *verdicts.entry((engine_name(&pattern), verdict)).or_insert(0) += 1;
+            let verdict = oracle.find(&text).is_some();
+            assert_eq!(
+                Budget::default().matches(&code, &text),
+                Some(verdict),
+                "{source} on {text:?}"
+            );
+            *verdicts.entry((Matcher::of(&code), verdict)).or_insert(0) += 1;
         }
     }
-    assert_eq!(verdicts.len(), 14, "some engine never gave some verdict: {verdicts:?}");
+    assert_eq!(verdicts.len(), 10, "some matcher never gave some verdict: {verdicts:?}");
+}
+
+/// Short strings of syntax, most of them invalid.
+fn sources() -> impl Iterator<Item = String> {
+    const PIECES: &str = r"a c k u 1 8 0 , - - ^ $ . * + ? | ( ( ) ) ) [ [ ] ] { } {1} {2,1} {1,} \ \ \1 \d
+        \x4 \u004 \u{a} \p{L} \P{sc=Grek} \p{Lx} \p (?: (?= (?<= (?<n> (?<m> \k<n> (?i: (?s-m: (?i-i: é";
+    let (pieces, mut rng) = (PIECES.split_whitespace().collect::<Vec<_>>(), Rng::with_seed(262));
+    let source =
+        move || (0..rng.usize(1..7)).filter_map(|_| rng.choice(&pieces)).copied().collect();
+    std::iter::repeat_with(source).take(60_000)
 }
 
 #[test]
-fn the_same_sources_are_valid_as_for_regress() {
-    let pieces: Vec<_> =
-        r"a 1 8 0 , - ^ $ . * + ? | ( ( ) ) [ [ ] ] { } {1} \ \ \1 \d (?: (?= (?<= (?<n> \k<n>"
-            .split(' ')
-            .collect();
-    let mut rng = Rng::with_seed(262);
-    for _ in 0..20_000 {
-        let source: String =
-            (0..rng.usize(1..7)).filter_map(|_| rng.choice(&pieces)).copied().collect();
-        let expected =
-            [Units::CodePoints, Units::Utf16].iter().any(|&units| oracle(&source, units).is_some());
-        assert_eq!(check(&source).is_ok(), expected, "{source}");
+fn the_regex_format_agrees_with_regress() {
+    let mut valid = 0;
+    for source in sources() {
+        let expected = Regex::with_flags(&source, "u").is_ok();
+        assert_eq!(REGEX.accepts_string(&source), expected, "{source}");
+        valid += usize::from(expected);
     }
+    assert!(valid > 5000, "{valid}");
+}
+
+#[test]
+fn the_policy_admits_all_of_the_u_flag_and_nothing_that_javascript_rejects() {
+    let mut tolerated = 0;
+    for source in sources() {
+        if REGEX.accepts_string(&source) {
+            assert_eq!(check(&source), Ok(()), "{source}");
+        } else if check(&source).is_ok() && !source.contains(r"\u{") && !source.contains("\\p") {
+            assert!(Regex::new(&source).is_ok(), "{source}");
+            tolerated += 1;
+        }
+    }
+    assert!(tolerated > 1000, "{tolerated}");
 }

@@ -2,231 +2,180 @@
 //!
 //! Untried paths wait on a stack of their own, so only nested lookarounds recurse, and admission
 //! bounds those. Every write to a register is logged, and undone when its path is given up.
+//!
+//! A group has two registers, for its ends. A loop has three: the fewest and the most turns that
+//! are left, and where the current turn began if it is optional.
 
-use smallvec::{SmallVec, smallvec};
-
-use super::OutOfSteps;
-use super::characters::{CharSet, Peek};
-use super::text::{Direction, Text};
-
-/// How many steps one match may take: a step is an operation, a character or a register cleared.
-pub const STEP_BUDGET: u32 = 4_000_000;
+use super::instruction::{Instruction, UNBOUNDED};
+use super::listing::Listing;
+use super::steps::{OutOfSteps, Steps, check_waiting};
+use super::text::Direction::{self, Forward};
 
 const UNSET: usize = usize::MAX;
 
-/// A program for patterns with backreferences, or with too many required turns to write out.
-#[derive(Clone, Copy, Debug)]
-pub struct Backtracker<'a> {
-    /// The operations, which run in order from the first.
-    pub ops: &'a [Op],
-    /// The sets that operations refer to.
-    pub sets: &'a [CharSet<'a>],
-    /// How many registers there are: two for each group and each loop.
-    pub registers: u32,
-    /// Whether a match can only begin at the start of the text.
-    pub anchored: bool,
-    /// The pairs of characters that differ only in case, in ascending order, if a backreference
-    /// ignores case.
-    pub case_pairs: &'a [u8],
-}
-
-/// One operation of a [`Backtracker`].
-#[derive(Clone, Copy, Debug)]
-#[expect(missing_docs, reason = "each variant describes its fields")]
-pub enum Op {
-    /// Reads from `min` to `max` characters of `set`, as many as it can first.
-    Take { set: u32, min: u32, max: u32, direction: Direction },
-    /// Goes on if `peek` holds.
-    Peek { peek: Peek },
-    /// Goes on at `exit` if the operations that follow match here or, if `negated`, do not.
-    Look { negated: bool, exit: u32 },
-    /// Goes on, and failing that, tries `other`.
-    Fork { other: u32 },
-    /// Goes on at `to`.
-    Jump { to: u32 },
-    /// Writes the position to `register`.
-    Mark { register: u32 },
-    /// Unsets the registers from `from` up to `to`.
-    Clear { from: u32, to: u32 },
-    /// Reads again the text between the positions in `register` and the one after it.
-    Reference { register: u32, ignore_case: bool, direction: Direction },
-    /// Starts a loop, whose turns `register` counts.
-    Enter { register: u32 },
-    /// Chooses between another turn of the loop and `exit`.
-    Turn { register: u32, min: u32, max: u32, greedy: bool, exit: u32 },
-    /// Ends a turn, which began at the position in the register after `register`, and goes back
-    /// to `head`. Past `min` turns, an empty one fails.
-    Again { register: u32, min: u32, head: u32 },
-    /// The end of the pattern or of a lookaround.
-    Match,
-}
+/// An address, and a position in the text.
+type Path = (u32, usize);
 
 /// A path that has not been tried yet.
 #[derive(Clone, Copy)]
 struct Untried {
-    op: u32,
+    address: u32,
     at: usize,
     /// How long the log of writes was.
     writes: usize,
-    /// How many characters an [`Op::Take`] can still give back, and which way that is.
+    /// How many characters a `TakeMany` can still give back.
     spare: u32,
-    retreat: Direction,
+}
+
+/// Working memory.
+#[derive(Default)]
+pub(super) struct Memory {
+    registers: Vec<usize>,
+    /// Each register that was written, with the value that it had.
+    writes: Vec<(u32, usize)>,
+    untried: Vec<Untried>,
 }
 
 struct Search<'s> {
-    program: &'s Backtracker<'s>,
-    text: Text<'s>,
-    steps_left: u32,
-    registers: SmallVec<[usize; 16]>,
-    /// Each register that was written, with the value that it had.
-    writes: SmallVec<[(u32, usize); 32]>,
-    untried: SmallVec<[Untried; 32]>,
+    listing: &'s Listing<'s>,
+    text: &'s str,
+    steps: &'s mut Steps,
+    memory: &'s mut Memory,
 }
 
-impl Backtracker<'_> {
-    /// An entry of [`case_pairs`](Self::case_pairs).
-    #[must_use]
-    pub fn case_pair(one: u32, other: u32) -> [u8; 8] {
-        (u64::from(one) << 32 | u64::from(other)).to_be_bytes()
-    }
-
-    pub(super) fn is_match(&self, text: Text<'_>) -> Result<bool, OutOfSteps> {
-        let mut search = Search {
-            program: self,
-            text,
-            steps_left: STEP_BUDGET,
-            registers: smallvec![UNSET; self.registers as usize],
-            writes: SmallVec::new(),
-            untried: SmallVec::new(),
-        };
-        let mut at = 0;
-        while !search.matches(0, at)? {
-            match text.read(at, Direction::Forward) {
-                Some((_, after)) if !self.anchored => at = after,
-                _ => return Ok(false),
-            }
-        }
-        Ok(true)
-    }
-
-    fn differ_only_in_case(&self, one: u32, other: u32) -> bool {
-        self.case_pairs.as_chunks().0.binary_search(&Self::case_pair(one, other)).is_ok()
-    }
+pub(super) fn is_match(
+    listing: &Listing<'_>,
+    text: &str,
+    steps: &mut Steps,
+    memory: &mut Memory,
+) -> Result<bool, OutOfSteps> {
+    steps.spend(listing.registers() / 8)?;
+    memory.registers.clear();
+    memory.registers.resize(listing.registers(), UNSET);
+    memory.writes.clear();
+    memory.untried.clear();
+    Search { listing, text, steps, memory }.matches((0, 0), Forward)
 }
 
 impl Search<'_> {
-    /// Whether some path leads from `op` to an [`Op::Match`]. The first one keeps its captures,
-    /// and the others are forgotten.
-    fn matches(&mut self, mut op: u32, mut at: usize) -> Result<bool, OutOfSteps> {
-        let (untried, writes) = (self.untried.len(), self.writes.len());
+    /// Whether `path` can go on to a `Match`. The first way there keeps its captures, and the
+    /// others are forgotten.
+    fn matches(&mut self, mut path: Path, direction: Direction) -> Result<bool, OutOfSteps> {
+        let (untried, writes) = (self.memory.untried.len(), self.memory.writes.len());
         loop {
-            self.spend(1)?;
-            if let Op::Match = self.program.ops[op as usize] {
-                self.untried.truncate(untried);
-                return Ok(true);
-            }
-            let Some(next) = self.execute(op, at)?.or_else(|| self.resume(untried)) else {
+            self.steps.spend(1)?;
+            let next = match self.listing.at(path.0) {
+                (Instruction::Match, _) => {
+                    self.memory.untried.truncate(untried);
+                    return Ok(true);
+                }
+                (Instruction::Look { direction, negated, exit, .. }, body) => {
+                    (self.matches((body, path.1), direction)? != negated).then_some((exit, path.1))
+                }
+                (instruction, next) => self.execute(instruction, (next, path.1), direction)?,
+            };
+            let Some(next) = next.or_else(|| self.resume(untried, direction)) else {
                 self.undo(writes);
                 return Ok(false);
             };
-            (op, at) = next;
+            path = next;
         }
     }
 
-    /// The operation and position that follow `op`, unless it fails.
-    fn execute(&mut self, op: u32, mut at: usize) -> Result<Option<(u32, usize)>, OutOfSteps> {
-        let mut next = op + 1;
-        match self.program.ops[op as usize] {
-            Op::Take { set, min, max, direction } => {
-                let taken = self.take(set, max, direction, &mut at)?;
-                if taken < min {
-                    return Ok(None);
+    /// Where a path is after `instruction`, unless it fails there.
+    fn execute(
+        &mut self,
+        instruction: Instruction,
+        (mut next, mut at): Path,
+        direction: Direction,
+    ) -> Result<Option<Path>, OutOfSteps> {
+        match instruction {
+            Instruction::Take { set } => {
+                return Ok(self.take(set, at, direction).map(|beyond| (next, beyond)));
+            }
+            Instruction::TakeMany { set, min, max } => {
+                let mut taken = 0;
+                while taken < max
+                    && let Some(beyond) = self.take(set, at, direction)
+                {
+                    self.steps.spend(1)?;
+                    (at, taken) = (beyond, taken + 1);
                 }
-                if taken > min {
-                    self.postpone(next, at, taken - min, direction.reversed());
-                }
-            }
-            Op::Peek { peek } if peek.holds(self.program.sets, self.text, at) => {}
-            Op::Peek { .. } | Op::Match => return Ok(None),
-            Op::Look { negated, exit } => {
-                if self.matches(next, at)? == negated {
-                    return Ok(None);
-                }
-                next = exit;
-            }
-            Op::Fork { other } => self.postpone(other, at, 0, Direction::Backward),
-            Op::Jump { to } => next = to,
-            Op::Mark { register } => self.write(register, at),
-            Op::Clear { from, to } => {
-                self.spend(to - from)?;
-                (from..to).for_each(|register| self.write(register, UNSET));
-            }
-            Op::Reference { register, ignore_case, direction } => {
-                let after = self.read_again(register as usize, ignore_case, direction, at)?;
-                return Ok(after.map(|after| (next, after)));
-            }
-            Op::Enter { register } => self.write(register, 0),
-            Op::Turn { register, min, max, greedy, exit } => {
-                let turns = self.registers[register as usize];
-                if turns == max as usize {
-                    next = exit;
-                } else if turns >= min as usize {
-                    let other = if greedy { exit } else { std::mem::replace(&mut next, exit) };
-                    self.postpone(other, at, 0, Direction::Backward);
+                match taken.checked_sub(min) {
+                    None => return Ok(None),
+                    Some(0) => {}
+                    Some(spare) => self.postpone((next, at), spare)?,
                 }
             }
-            Op::Again { register, min, head } => {
-                let turns = self.registers[register as usize];
-                if turns >= min as usize && at == self.registers[register as usize + 1] {
-                    return Ok(None);
-                }
-                self.write(register, turns + 1);
+            Instruction::Peek(peek) if self.listing.holds(peek, self.text, at) => {}
+            Instruction::Peek(_) | Instruction::Look { .. } | Instruction::Match => {
+                return Ok(None);
+            }
+            Instruction::Fork { other } => self.postpone((other, at), 0)?,
+            Instruction::Jump { to } => next = to,
+            Instruction::Enter { counter, min, max } => {
+                self.write(counter, min as usize)?;
+                self.write(counter + 1, max as usize)?;
+                self.write(counter + 2, UNSET)?;
+            }
+            Instruction::Turn { counter, exit, .. } if self.read(counter + 1) == 0 => next = exit,
+            Instruction::Turn { counter, .. } if self.read(counter) > 0 => {}
+            Instruction::Turn { counter, greedy, exit } => {
+                self.write(counter + 2, at)?;
+                let other = if greedy { exit } else { std::mem::replace(&mut next, exit) };
+                self.postpone((other, at), 0)?;
+            }
+            // An optional turn must not be empty.
+            Instruction::Again { counter, .. } if self.read(counter + 2) == at => return Ok(None),
+            Instruction::Again { counter, head } => {
+                let (fewest, most) = (self.read(counter), self.read(counter + 1));
+                self.write(counter, fewest.saturating_sub(1))?;
+                self.write(counter + 1, most - usize::from(most != UNBOUNDED as usize))?;
                 next = head;
+            }
+            Instruction::Mark { register } => self.write(register, at)?,
+            Instruction::Name { register, group } => self.write(register, group as usize)?,
+            Instruction::Clear { from, to } => {
+                self.steps.spend((to - from) as usize)?;
+                (from..to).try_for_each(|register| self.write(register, UNSET))?;
+            }
+            Instruction::Reference { register, by_name, ignore_case } => {
+                let group = if by_name { self.read(register) } else { register as usize };
+                let beyond = self.read_again(group, ignore_case, at, direction)?;
+                return Ok(beyond.map(|beyond| (next, beyond)));
             }
         }
         Ok(Some((next, at)))
     }
 
-    /// Moves `at` over up to `max` characters of `set`, and counts them.
-    fn take(
-        &mut self,
-        set: u32,
-        max: u32,
-        direction: Direction,
-        at: &mut usize,
-    ) -> Result<u32, OutOfSteps> {
-        let mut taken = 0;
-        while taken < max
-            && let Some((character, beyond)) = self.text.read(*at, direction)
-            && self.program.sets[set as usize].contains(character)
-        {
-            self.spend(1)?;
-            (*at, taken) = (beyond, taken + 1);
-        }
-        Ok(taken)
+    /// The position beyond a character of `set`.
+    fn take(&self, set: u32, at: usize, direction: Direction) -> Option<usize> {
+        let (character, beyond) = direction.read(self.text, at)?;
+        self.listing.contains(set, character).then_some(beyond)
     }
 
     /// The position beyond a copy of a capture. A group that has captured nothing matches empty.
     fn read_again(
         &mut self,
-        register: usize,
+        group: usize,
         ignore_case: bool,
-        direction: Direction,
         mut at: usize,
+        direction: Direction,
     ) -> Result<Option<usize>, OutOfSteps> {
-        let (start, end) = (self.registers[register], self.registers[register + 1]);
-        if start == UNSET || end == UNSET {
-            return Ok(Some(at));
-        }
         let (mut from, to) =
-            if direction == Direction::Forward { (start, end) } else { (end, start) };
+            match self.memory.registers.get(group..) {
+                Some(&[start, end, ..]) if start != UNSET && end != UNSET => {
+                    if direction == Forward { (start, end) } else { (end, start) }
+                }
+                _ => return Ok(Some(at)),
+            };
         while from != to
-            && let Some((wanted, next)) = self.text.read(from, direction)
+            && let Some((wanted, next)) = direction.read(self.text, from)
         {
-            self.spend(1)?;
-            let Some((found, beyond)) = self.text.read(at, direction) else { return Ok(None) };
-            if found != wanted && !(ignore_case && self.program.differ_only_in_case(found, wanted))
-            {
+            self.steps.spend(if ignore_case { 4 } else { 1 })?;
+            let Some((found, beyond)) = direction.read(self.text, at) else { return Ok(None) };
+            let is_alike = || self.listing.folded(found) == self.listing.folded(wanted);
+            if found != wanted && !(ignore_case && is_alike()) {
                 return Ok(None);
             }
             (from, at) = (next, beyond);
@@ -234,42 +183,45 @@ impl Search<'_> {
         Ok(Some(at))
     }
 
-    fn postpone(&mut self, op: u32, at: usize, spare: u32, retreat: Direction) {
-        self.untried.push(Untried { op, at, writes: self.writes.len(), spare, retreat });
+    fn postpone(&mut self, (address, at): Path, spare: u32) -> Result<(), OutOfSteps> {
+        let Memory { untried, writes, .. } = self.memory;
+        untried.push(Untried { address, at, writes: writes.len(), spare });
+        check_waiting(untried.len())
     }
 
     /// Takes up the latest untried path, leaving the first `floor` alone.
-    fn resume(&mut self, floor: usize) -> Option<(u32, usize)> {
-        let path = self.untried[floor..].last_mut()?;
+    fn resume(&mut self, floor: usize, direction: Direction) -> Option<Path> {
+        let path = self.memory.untried[floor..].last_mut()?;
         if path.spare > 0 {
             path.spare -= 1;
-            (_, path.at) = self.text.read(path.at, path.retreat)?;
+            (_, path.at) = direction.reversed().read(self.text, path.at)?;
         }
-        let Untried { op, at, writes, spare, .. } = *path;
+        let Untried { address, at, writes, spare } = *path;
         if spare == 0 {
-            self.untried.pop();
+            self.memory.untried.pop();
         }
         self.undo(writes);
-        Some((op, at))
+        Some((address, at))
     }
 
-    fn write(&mut self, register: u32, value: usize) {
-        let old = std::mem::replace(&mut self.registers[register as usize], value);
+    fn read(&self, register: u32) -> usize {
+        self.memory.registers[register as usize]
+    }
+
+    fn write(&mut self, register: u32, value: usize) -> Result<(), OutOfSteps> {
+        let old = std::mem::replace(&mut self.memory.registers[register as usize], value);
         if old != value {
-            self.writes.push((register, old));
+            self.memory.writes.push((register, old));
         }
+        // An entry of the log is small, and a turn of a loop makes several.
+        check_waiting(self.memory.writes.len() / 4)
     }
 
     fn undo(&mut self, writes: usize) {
-        while self.writes.len() > writes
-            && let Some((register, old)) = self.writes.pop()
+        while self.memory.writes.len() > writes
+            && let Some((register, old)) = self.memory.writes.pop()
         {
-            self.registers[register as usize] = old;
+            self.memory.registers[register as usize] = old;
         }
-    }
-
-    fn spend(&mut self, steps: u32) -> Result<(), OutOfSteps> {
-        self.steps_left = self.steps_left.checked_sub(steps).ok_or(OutOfSteps)?;
-        Ok(())
     }
 }

@@ -1,248 +1,214 @@
-//! Follows every path through a pattern at once, reading each character one time per scan.
+//! Follows every path through a pattern at once, reading each character one time per pass.
 //!
 //! Three ideas keep that linear for patterns that are far too large to write out:
 //!
-//! - A lookahead is answered for every position beforehand, by one backward scan that notes where
+//! - A lookahead is answered for every position beforehand, by one backward pass that notes where
 //!   its body could start. A lookbehind is the mirror image.
-//! - The optional turns of a repeat are counted. Of two paths at one step, the one that has used
-//!   fewer turns can do all that the other can, so the other is dropped.
+//! - The turns of a loop are counted, in [`Turns`].
 //! - Paths in the required turns of a repeated class live or die together, so they wait in a queue.
 
-use std::cell::Cell;
 use std::collections::VecDeque;
 
-use super::characters::{CharSet, Peek};
-use super::text::{Direction, Text};
+use super::instruction::{Instruction, UNBOUNDED};
+use super::listing::{Listing, Pass};
+use super::steps::{OutOfSteps, Steps, check_waiting};
+use super::text::Direction::Forward;
+use super::turns::Turns;
 
-/// A nondeterministic automaton with counters.
-#[derive(Clone, Copy, Debug)]
-pub struct Nfa<'a> {
-    /// The steps of all scans.
-    pub steps: &'a [Step],
-    /// The sets that steps refer to.
-    pub sets: &'a [CharSet<'a>],
-    /// A scan for each lookaround, inner ones first.
-    pub looks: &'a [Scan],
-    /// The scan for the pattern itself.
-    pub main: Scan,
-}
-
-/// One pass over the text.
-#[derive(Clone, Copy, Debug)]
-pub struct Scan {
-    /// The index of its first step.
-    pub start: u32,
-    /// Which way it reads.
-    pub direction: Direction,
-}
-
-/// What a path does next. `next` is always the index of the step that follows.
-#[derive(Clone, Copy, Debug)]
-#[expect(missing_docs, reason = "each variant describes its fields")]
-pub enum Step {
-    /// Reads a character of `set`.
-    Take { set: u32, next: u32 },
-    /// Reads `count` characters of `set`.
-    TakeMany { set: u32, count: u32, next: u32 },
-    /// Goes on if `peek` holds.
-    Peek { peek: Peek, next: u32 },
-    /// Goes on if lookaround number `look` matches here or, if `negated`, does not.
-    Look { look: u32, negated: bool, next: u32 },
-    /// Goes on at both `next` and `other`.
-    Fork { next: u32, other: u32 },
-    /// Goes on at `exit`, and at `next` for another turn if `counter` is below `most`.
-    Turn { counter: u8, most: u32, next: u32, exit: u32 },
-    /// The end of a match.
-    Match,
-}
-
-/// How many optional turns a path has used in each of the counted repeats around it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Counts([u32; Self::COUNTERS as usize]);
-
-impl Counts {
-    /// How deep counted repeats can nest.
-    pub const COUNTERS: u8 = 3;
-
-    /// Whether a path with these counts can do all that one with `other` can.
-    #[inline]
-    #[must_use]
-    pub fn covers(self, other: Self) -> bool {
-        let (Self([outer, middle, inner]), Self(other)) = (self, other);
-        outer <= other[0] && middle <= other[1] && inner <= other[2]
-    }
-
-    /// The counts in the next turn, unless `most` are used up.
-    #[inline]
-    #[must_use]
-    pub fn turned(mut self, counter: u8, most: u32) -> Option<Self> {
-        let count = &mut self.0[usize::from(counter)];
-        *count += 1;
-        (*count <= most).then_some(self)
-    }
-
-    /// The counts after the repeat.
-    #[inline]
-    #[must_use]
-    pub fn exited(mut self, counter: u8) -> Self {
-        self.0[usize::from(counter)] = 0;
-        self
-    }
-}
-
-/// The paths that are at one step.
+/// The paths that are at one instruction.
 #[derive(Default)]
 struct Station {
     /// Those that came at the current position. None covers another.
-    arrived: Vec<Counts>,
-    /// Those inside a [`Step::TakeMany`], with the number of characters read when they leave it.
-    queue: VecDeque<(usize, Counts)>,
+    arrived: Vec<Turns>,
+    /// Those inside a `TakeMany`, with the number of characters read when they leave it.
+    queue: VecDeque<(usize, Turns)>,
 }
 
-/// Working memory. Between scans it holds no paths.
+/// Working memory.
 #[derive(Default)]
-struct Paths {
+pub(super) struct Memory {
     stations: Vec<Station>,
-    /// The steps whose stations hold a path.
+    /// The addresses whose stations hold a path.
     occupied: Vec<u32>,
-    /// Paths on their way to a step.
-    moving: Vec<(u32, Counts)>,
-    /// A bit for each position and lookaround.
+    /// Paths on their way to an address.
+    moving: Vec<(u32, Turns)>,
+    /// For each lookaround, a bit for each position.
     answers: Vec<u64>,
 }
 
-thread_local! {
-    /// Kept between matches, so that they do not allocate.
-    static SPARE: Cell<Option<Paths>> = const { Cell::new(None) };
+struct Search<'s> {
+    listing: &'s Listing<'s>,
+    text: &'s str,
+    steps: &'s mut Steps,
+    memory: &'s mut Memory,
+    /// How many paths are in queues.
+    queued: usize,
 }
 
-/// The memory that a longer text needed is given back.
-const LONGEST_TEXT_TO_KEEP_MEMORY: usize = 1 << 14;
-
-impl Nfa<'_> {
-    pub(super) fn is_match(&self, text: Text<'_>) -> bool {
-        let length = text.as_str().len();
-        let mut paths = SPARE.try_with(Cell::take).ok().flatten().unwrap_or_default();
-        if paths.stations.len() < self.steps.len() {
-            paths.stations.resize_with(self.steps.len(), Station::default);
-        }
-        paths.answers.clear();
-        paths.answers.resize((length / 64 + 1) * self.looks.len(), 0);
-
-        for (look, &scan) in self.looks.iter().enumerate() {
-            self.scan(scan, Some(look), text, &mut paths);
-        }
-        let found = self.scan(self.main, None, text, &mut paths);
-        if length <= LONGEST_TEXT_TO_KEEP_MEMORY {
-            // This fails only while the thread ends, when there is nothing to keep memory for.
-            let _ = SPARE.try_with(|spare| spare.set(Some(paths)));
-        }
-        found
+pub(super) fn is_match(
+    listing: &Listing<'_>,
+    text: &str,
+    steps: &mut Steps,
+    memory: &mut Memory,
+) -> Result<bool, OutOfSteps> {
+    if memory.stations.len() < listing.instructions.len() {
+        memory.stations.resize_with(listing.instructions.len(), Station::default);
     }
+    memory.answers.clear();
+    let mut search = Search { listing, text, steps, memory, queued: 0 };
+    let (looks, mut found) = (listing.passes().len() - 1, false);
+    for (number, pass) in listing.passes().enumerate() {
+        found = search.scan(pass, (number < looks).then_some(number))?;
+    }
+    Ok(found)
+}
 
+impl Search<'_> {
     /// Notes every position where `look` matches or, without one, says whether there is a match.
-    fn scan(&self, scan: Scan, look: Option<usize>, text: Text<'_>, paths: &mut Paths) -> bool {
-        let mut at = if scan.direction == Direction::Forward { 0 } else { text.as_str().len() };
-        let mut read = 0;
-        paths.moving.push((scan.start, Counts::default()));
-        let found = loop {
-            if self.spread(text, at, paths) {
-                let Some(look) = look else { break true };
-                let (word, bit) = self.answer_place(look, at);
-                paths.answers[word] |= bit;
-            }
-            let Some((character, beyond)) = text.read(at, scan.direction) else { break false };
-            (at, read) = (beyond, read + 1);
-            self.take(character, read, paths);
-            if paths.moving.is_empty() && paths.occupied.is_empty() {
-                break false;
-            }
-        };
-        while let Some(step) = paths.occupied.pop() {
-            let station = &mut paths.stations[step as usize];
+    fn scan(&mut self, pass: Pass, look: Option<usize>) -> Result<bool, OutOfSteps> {
+        let length = self.text.len();
+        if let Some(look) = look {
+            // The bits are paid for even if the pass ends at once, which bounds their memory.
+            self.steps.spend(length / 2)?;
+            self.memory.answers.resize(self.answer_place(look + 1, 0).0, 0);
+        }
+        while let Some(address) = self.memory.occupied.pop() {
+            let station = &mut self.memory.stations[address as usize];
             station.arrived.clear();
             station.queue.clear();
         }
-        found
+        self.queued = 0;
+        self.memory.moving.clear();
+        self.memory.moving.push((pass.start, Turns::FREE));
+
+        let (mut at, mut read) = (if pass.direction == Forward { 0 } else { length }, 0);
+        loop {
+            if self.spread(at, if pass.direction == Forward { length - at } else { at })? {
+                let Some(look) = look else { return Ok(true) };
+                let (word, bit) = self.answer_place(look, at);
+                self.memory.answers[word] |= bit;
+            }
+            let Some((character, beyond)) = pass.direction.read(self.text, at) else { break };
+            (at, read) = (beyond, read + 1);
+            self.take(character, read)?;
+            if self.memory.moving.is_empty() && self.memory.occupied.is_empty() {
+                break;
+            }
+        }
+        Ok(false)
     }
 
     fn answer_place(&self, look: usize, at: usize) -> (usize, u64) {
-        (at / 64 * self.looks.len() + look, 1 << (at % 64))
+        (look * (self.text.len() / 64 + 1) + at / 64, 1 << (at % 64))
     }
 
     /// Moves every path as far as it gets without reading, and says whether one has matched.
-    fn spread(&self, text: Text<'_>, at: usize, paths: &mut Paths) -> bool {
-        let Paths { stations, occupied, moving, answers } = paths;
+    fn spread(&mut self, at: usize, unread: usize) -> Result<bool, OutOfSteps> {
         let mut matched = false;
-        while let Some((step, counts)) = moving.pop() {
-            let Station { arrived, queue } = &mut stations[step as usize];
-            if arrived.is_empty() {
-                if queue.is_empty() {
-                    occupied.push(step);
-                }
-            } else if arrived.iter().any(|earlier| earlier.covers(counts)) {
-                continue;
-            } else {
-                arrived.retain(|&earlier| !counts.covers(earlier));
-            }
-            arrived.push(counts);
-
-            match self.steps[step as usize] {
-                Step::Take { .. } | Step::TakeMany { .. } => {}
-                Step::Peek { peek, next } => {
-                    if peek.holds(self.sets, text, at) {
-                        moving.push((next, counts));
+        while let Some((mut address, mut turns)) = self.memory.moving.pop() {
+            while self.arrive(address, &mut turns)? {
+                let (instruction, next) = self.listing.at(address);
+                address = match instruction {
+                    Instruction::Peek(peek) if self.listing.holds(peek, self.text, at) => next,
+                    Instruction::Look { number, negated, exit, .. } => {
+                        let (word, bit) = self.answer_place(number as usize, at);
+                        if (self.memory.answers[word] & bit != 0) == negated {
+                            break;
+                        }
+                        exit
                     }
-                }
-                Step::Look { look, negated, next } => {
-                    let (word, bit) = self.answer_place(look as usize, at);
-                    if (answers[word] & bit == 0) == negated {
-                        moving.push((next, counts));
+                    Instruction::Fork { other } => {
+                        self.memory.moving.push((other, turns));
+                        next
                     }
-                }
-                Step::Fork { next, other } => {
-                    moving.push((next, counts));
-                    moving.push((other, counts));
-                }
-                Step::Turn { counter, most, next, exit } => {
-                    if let Some(turned) = counts.turned(counter, most) {
-                        moving.push((next, turned));
+                    Instruction::Jump { to } => to,
+                    Instruction::Enter { counter, min, max } => {
+                        turns.set(counter, (min, max), unread);
+                        next
                     }
-                    moving.push((exit, counts.exited(counter)));
-                }
-                Step::Match => matched = true,
+                    Instruction::Turn { counter, exit, .. } => {
+                        let (fewest, most) = turns.of(counter);
+                        if most > 0 {
+                            self.memory.moving.push((next, turns));
+                        }
+                        if fewest > 0 {
+                            break;
+                        }
+                        turns.set(counter, (0, UNBOUNDED), unread);
+                        exit
+                    }
+                    Instruction::Again { counter, head } => {
+                        let (fewest, most) = turns.of(counter);
+                        let most = most - u32::from(most != UNBOUNDED);
+                        turns.set(counter, (fewest.saturating_sub(1), most), unread);
+                        head
+                    }
+                    waiting => {
+                        matched |= matches!(waiting, Instruction::Match);
+                        break;
+                    }
+                };
             }
         }
-        matched
+        Ok(matched)
     }
 
-    /// Ends the paths that cannot read `character`, which is the scan's character number `read`.
-    fn take(&self, character: u32, read: usize, paths: &mut Paths) {
-        let Paths { stations, occupied, moving, .. } = paths;
-        occupied.retain(|&step| {
-            let Station { arrived, queue } = &mut stations[step as usize];
-            match self.steps[step as usize] {
-                Step::Take { set, next } if self.sets[set as usize].contains(character) => {
-                    while let Some(counts) = arrived.pop() {
-                        moving.push((next, counts));
-                    }
-                }
-                Step::TakeMany { set, count, next } => {
-                    if self.sets[set as usize].contains(character) {
-                        while let Some(counts) = arrived.pop() {
-                            queue.push_back(((read - 1).saturating_add(count as usize), counts));
-                        }
-                        while let Some((_, counts)) = queue.pop_front_if(|path| path.0 == read) {
-                            moving.push((next, counts));
-                        }
-                    } else {
-                        queue.clear();
-                    }
-                }
-                _ => {}
+    /// Records a path at its station, unless one that covers it has been there.
+    fn arrive(&mut self, address: u32, turns: &mut Turns) -> Result<bool, OutOfSteps> {
+        let Station { arrived, queue } = &mut self.memory.stations[address as usize];
+        self.steps.spend(1 + arrived.len())?;
+        if arrived.is_empty() && queue.is_empty() {
+            self.memory.occupied.push(address);
+        }
+        if arrived.iter().any(|earlier| earlier.covers(turns)) {
+            return Ok(false);
+        }
+        for index in (0..arrived.len()).rev() {
+            if turns.absorb(&arrived[index]) {
+                arrived.swap_remove(index);
             }
-            arrived.clear();
-            !queue.is_empty()
-        });
+        }
+        arrived.push(*turns);
+        Ok(true)
+    }
+
+    /// Ends the paths that cannot read `character`, which is the pass's character number `read`.
+    fn take(&mut self, character: u32, read: usize) -> Result<(), OutOfSteps> {
+        let Memory { stations, occupied, moving, .. } = self.memory;
+        let mut kept = 0;
+        for index in 0..occupied.len() {
+            let address = occupied[index];
+            let Station { arrived, queue } = &mut stations[address as usize];
+            self.queued -= queue.len();
+            match self.listing.at(address) {
+                (Instruction::Take { set }, next) if self.listing.contains(set, character) => {
+                    while let Some(turns) = arrived.pop() {
+                        moving.push((next, turns));
+                    }
+                }
+                (Instruction::TakeMany { set, min, .. }, next)
+                    if self.listing.contains(set, character) =>
+                {
+                    while let Some(turns) = arrived.pop() {
+                        queue.push_back(((read - 1).saturating_add(min as usize), turns));
+                    }
+                    while let Some((_, turns)) = queue.pop_front_if(|path| path.0 == read) {
+                        moving.push((next, turns));
+                    }
+                }
+                _ => {
+                    arrived.clear();
+                    queue.clear();
+                }
+            }
+            self.queued += queue.len();
+            if !queue.is_empty() {
+                occupied[kept] = address;
+                kept += 1;
+            }
+        }
+        occupied.truncate(kept);
+        self.steps.spend(kept)?;
+        check_waiting(self.queued)
     }
 }

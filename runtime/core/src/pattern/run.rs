@@ -1,53 +1,62 @@
 //! The commonest shape of pattern, `^prefix[class]{min,max}$`, as one loop.
+//!
+//! The code holds the alphabet's table, the two bounds, the length of the prefix, the prefix, and
+//! the alphabet's list. Class 0 holds the characters of the run.
 
-use super::UNBOUNDED;
-use super::characters::Alphabet;
-use super::text::{Direction, Text};
+use super::alphabet;
+use super::instruction::UNBOUNDED;
 
-/// Matches a text that is a prefix and then a run of characters from one class.
-#[derive(Clone, Copy, Debug)]
-pub struct Run<'a> {
-    /// What the text starts with.
-    pub prefix: &'a str,
-    /// Class 0 holds the characters of the run.
-    pub alphabet: Alphabet<'a>,
-    /// The fewest characters in the run.
-    pub min: u32,
-    /// The most, or [`UNBOUNDED`].
-    pub max: u32,
+/// Appends the code for a run. `classes` has the first character and the class of each range.
+/// Gives up on a prefix whose length does not fit a byte.
+pub fn write(
+    code: &mut Vec<u8>,
+    prefix: &str,
+    classes: &[(u32, u8)],
+    [min, max]: [u32; 2],
+) -> Option<()> {
+    let length = [u8::try_from(prefix.len()).ok()?];
+    let (ascii, wide) = alphabet::write(classes);
+    let (min, max) = (min.to_le_bytes(), max.to_le_bytes());
+    code.extend([&ascii[..], &min, &max, &length, prefix.as_bytes(), &wide].concat());
+    Some(())
 }
 
-impl Run<'_> {
-    pub(super) fn is_match(&self, text: Text<'_>) -> bool {
-        let mut rest = text.as_str();
-        if !self.prefix.is_empty() {
-            let Some(after) = rest.strip_prefix(self.prefix) else { return false };
-            rest = after;
+pub(super) fn is_match(code: &[u8], mut text: &str) -> bool {
+    let Some((ascii, &[a0, a1, a2, a3, z0, z1, z2, z3, prefix_length, ref rest @ ..])) =
+        code.split_first_chunk::<128>()
+    else {
+        return false;
+    };
+    let bounds = [[a0, a1, a2, a3], [z0, z1, z2, z3]].map(u32::from_le_bytes);
+    let (prefix, wide) = rest.split_at(prefix_length.into());
+    if !prefix.is_empty() {
+        if !text.as_bytes().starts_with(prefix) {
+            return false;
         }
-        if rest.is_ascii() {
-            return self.allows_length(rest.len()) && self.allows_ascii(rest.as_bytes());
-        }
-        let (mut at, mut length) = (self.prefix.len(), 0);
-        while let Some((character, after)) = text.read(at, Direction::Forward) {
-            if self.alphabet.class(character) != 0 {
-                return false;
-            }
-            (at, length) = (after, length + 1);
-        }
-        self.allows_length(length)
+        text = &text[prefix.len()..];
     }
+    if text.is_ascii() {
+        return is_within(bounds, text.len()) && allows_ascii(ascii, text.as_bytes());
+    }
+    let mut length = 0;
+    for character in text.chars() {
+        if alphabet::class(ascii, wide, character.into()) != 0 {
+            return false;
+        }
+        length += 1;
+    }
+    is_within(bounds, length)
+}
 
-    fn allows_length(&self, length: usize) -> bool {
-        length >= self.min as usize && (length <= self.max as usize || self.max == UNBOUNDED)
-    }
+fn is_within([min, max]: [u32; 2], length: usize) -> bool {
+    length >= min as usize && (length <= max as usize || max == UNBOUNDED)
+}
 
-    /// Branches once for each block, not for each byte.
-    fn allows_ascii(&self, bytes: &[u8]) -> bool {
-        let allows = |block: &[u8]| {
-            let classes = block.iter().map(|&byte| self.alphabet.ascii[usize::from(byte & 0x7f)]);
-            classes.fold(0, |seen, class| seen | class) == 0
-        };
-        let (blocks, tail) = bytes.as_chunks::<8>();
-        blocks.iter().all(|block| allows(block)) && allows(tail)
-    }
+/// Branches once for each block, not for each byte.
+fn allows_ascii(ascii: &[u8; 128], bytes: &[u8]) -> bool {
+    let allows = |block: &[u8]| {
+        block.iter().fold(0, |seen, &byte| seen | ascii[usize::from(byte & 0x7f)]) == 0
+    };
+    let (blocks, tail) = bytes.as_chunks::<8>();
+    blocks.iter().all(|block| allows(block)) && allows(tail)
 }

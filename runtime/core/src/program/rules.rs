@@ -26,7 +26,7 @@ impl StringCheck<'_> {
         match *self {
             Self::MinLength(least) => length::at_least(text, least),
             Self::MaxLength(most) => length::at_most(text, most),
-            Self::Pattern(pattern) => context.matches(pattern, text),
+            Self::Pattern(pattern) => context.matches(pattern.code, text),
             Self::Format(format) => format.accepts_string(text),
         }
     }

@@ -132,7 +132,7 @@ impl<'a> Explainer<'a> {
         }
         let mut is_additional = declared.is_none();
         for &(pattern, node) in rule.patterns {
-            if self.cx.matches(pattern, name) {
+            if self.cx.matches(pattern.code, name) {
                 is_additional = false;
                 if needs_a_look(self, node) {
                     self.child(

@@ -1,0 +1,236 @@
+//! How ECMA-262 says what Python, PCRE and RE2 spell otherwise.
+
+use std::ops::Range;
+
+use toolgate_core::pattern::syntax::{Problem, Property, Reader, SyntaxError};
+
+/// What to do about a fault in a pattern.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Advice {
+    /// ECMA-262 has an exact equal.
+    Respell(Respelling),
+    /// It has none that could be put in the same place.
+    Hint(&'static str),
+}
+
+/// A change that leaves the meaning of a pattern as its author had it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Respelling {
+    /// The bytes to replace.
+    pub span: Range<usize>,
+    /// What to put there.
+    pub text: String,
+}
+
+const ATOMIC: &str = "ECMA-262 has no atomic groups or possessive quantifiers: a plain group or \
+    quantifier usually does, and `(?=(...))\\1` is exact";
+
+/// The members of PCRE's `\h` and `\v`.
+const HORIZONTAL: &str = r"\t\p{Zs}\u180e";
+const VERTICAL: &str = r"\n-\r\x85\u2028\u2029";
+
+/// The members of each POSIX class, and those of its complement.
+const POSIX_CLASSES: [(&str, &str, &str); 14] = [
+    ("alnum", "0-9A-Za-z", r"\W_"),
+    ("alpha", "A-Za-z", r"\W\d_"),
+    ("ascii", r"\x00-\x7f", r"\P{ASCII}"),
+    ("blank", r"\t ", r"\x00-\x08\n-\x1f!-\u{10ffff}"),
+    ("cntrl", r"\x00-\x1f\x7f", r" -~\P{ASCII}"),
+    ("digit", "0-9", r"\D"),
+    ("graph", "!-~", r"\x00- \x7f-\u{10ffff}"),
+    ("lower", "a-z", r"\WA-Z\d_"),
+    ("print", " -~", r"\x00-\x1f\x7f-\u{10ffff}"),
+    ("punct", r"!-\/:-@\[-`{-~", r"\x00- 0-9A-Za-z\x7f-\u{10ffff}"),
+    ("space", r"\t-\r ", r"\x00-\x08\x0e-\x1f!-\u{10ffff}"),
+    ("upper", "A-Z", r"\Wa-z\d_"),
+    ("word", r"\w", r"\W"),
+    ("xdigit", "0-9A-Fa-f", r"\WG-Zg-z_"),
+];
+
+/// What is known about the fault at which `reader` has stopped in `source`.
+pub(super) fn advise(source: &str, error: SyntaxError, reader: &Reader<'_>) -> Option<Advice> {
+    let (before, rest) = source.split_at(error.at);
+    let fault = Fault { at: error.at, rest, reader };
+    match error.problem {
+        Problem::UnknownEscape => fault.escape(),
+        Problem::MissingGroup => fault.octal().filter(|_| octal_digits(&rest[1..]) == 3),
+        Problem::UnknownProperty => fault.property(),
+        Problem::UnknownGroup => fault.group(),
+        Problem::LooseQuantifier => {
+            let (inside, after) = fault.between("{", "}")?;
+            let zero = if inside.trim_start().starts_with(',') { "0" } else { "" };
+            Some(fault.replace(after, format!("{{{zero}{}}}", inside.replace(' ', ""))))
+        }
+        Problem::PosixClass => {
+            let (name, after) = fault.between("[:", ":]")?;
+            let bare = name.trim_start_matches('^');
+            let &(_, members, others) = POSIX_CLASSES.iter().find(|class| class.0 == bare)?;
+            Some(fault.replace(after, if bare == name { members } else { others }))
+        }
+        Problem::LongerClass => Some(match ["[]", "[^]"].map(|start| rest.strip_prefix(start)) {
+            [Some(after), _] => fault.replace(after, r"[\]"),
+            [_, Some(after)] => fault.replace(after, r"[^\]"),
+            _ => Advice::Hint("for `[a-z&&[^b]]` write `(?!b)[a-z]`; for a bracket, write `\\]`"),
+        }),
+        Problem::AmbiguousRange => Some(fault.replace(&rest[1..], r"\-")),
+        Problem::NothingToRepeat => (rest.starts_with('+')
+            && before.ends_with(['*', '+', '?', '}']))
+        .then_some(Advice::Hint(ATOMIC)),
+        _ => None,
+    }
+}
+
+struct Fault<'f> {
+    at: usize,
+    /// The pattern from `at` on.
+    rest: &'f str,
+    reader: &'f Reader<'f>,
+}
+
+impl Fault<'_> {
+    /// Puts `text` in the place of everything before `after`, which is the end of the pattern.
+    fn replace(&self, after: &str, text: impl Into<String>) -> Advice {
+        let span = self.at..self.at + self.rest.len() - after.len();
+        Advice::Respell(Respelling { span, text: text.into() })
+    }
+
+    /// What stands between `open` and `close`, and what follows.
+    fn between(&self, open: &str, close: &str) -> Option<(&str, &str)> {
+        self.rest.strip_prefix(open)?.split_once(close)
+    }
+
+    fn escape(&self) -> Option<Advice> {
+        let (letter, after) = (*self.rest.as_bytes().get(1)?, self.rest.get(2..)?);
+        let (in_class, multiline) = (self.reader.is_in_class(), self.reader.flags().multiline);
+        let text = match letter {
+            b'a' => r"\x07".to_owned(),
+            b'e' => r"\x1b".to_owned(),
+            b'h' if in_class => HORIZONTAL.to_owned(),
+            b'Q' => return Some(self.quotation(after)),
+            b'0'..=b'7' => return self.octal(),
+            b'x' | b'U' | b'o' => return self.code_point(),
+            b'N' if after.starts_with('{') => {
+                return Some(Advice::Hint("write the character itself, or its code as `\\u{...}`"));
+            }
+            _ if in_class => return Some(no_equal(letter)),
+            b'A' => if multiline { "(?<![^])" } else { "^" }.to_owned(),
+            b'Z' | b'z' => if multiline { "(?![^])" } else { "$" }.to_owned(),
+            b'h' => format!("[{HORIZONTAL}]"),
+            b'H' => format!("[^{HORIZONTAL}]"),
+            b'V' => format!("[^{VERTICAL}]"),
+            b'N' => r"[^\n]".to_owned(),
+            b'R' => format!(r"(?:\r\n|(?!\r\n)[{VERTICAL}])"),
+            b'g' | b'k' => return self.reference().or(Some(no_equal(letter))),
+            _ => return Some(no_equal(letter)),
+        };
+        Some(self.replace(after, text))
+    }
+
+    /// `\Q...\E`
+    fn quotation(&self, after: &str) -> Advice {
+        let (quoted, after) = after.split_once(r"\E").unwrap_or((after, ""));
+        let special = if self.reader.is_in_class() { r"^\[]-" } else { r"^$\.*+?()[]{}|" };
+        let escaped = |c| special.contains(c).then_some('\\').into_iter().chain([c]);
+        self.replace(after, quoted.chars().flat_map(escaped).collect::<String>())
+    }
+
+    fn octal(&self) -> Option<Advice> {
+        let (digits, after) = self.rest[1..].split_at(octal_digits(&self.rest[1..]));
+        Some(self.replace(after, format!(r"\x{:02x}", u8::from_str_radix(digits, 8).ok()?)))
+    }
+
+    /// `\x{263a}`, `\o{23072}` or `\U0000263a`.
+    fn code_point(&self) -> Option<Advice> {
+        let python = || self.rest.strip_prefix(r"\U")?.split_at_checked(8);
+        let ((digits, after), radix) = match self.between(r"\o{", "}") {
+            Some(octal) => (octal, 8),
+            None => (self.between(r"\x{", "}").or_else(python)?, 16),
+        };
+        let code = u32::from(char::from_u32(u32::from_str_radix(digits, radix).ok()?)?);
+        Some(self.replace(after, format!(r"\u{{{code:x}}}")))
+    }
+
+    /// A backreference by name or number, in any of its spellings.
+    fn reference(&self) -> Option<Advice> {
+        let bare = || {
+            let digits = self.rest.strip_prefix(r"\g")?;
+            Some(digits.split_at(digits.bytes().take_while(u8::is_ascii_digit).count()))
+        };
+        let spellings = [("(?P=", ")"), (r"\k{", "}"), (r"\k'", "'"), (r"\g{", "}")];
+        let (group, after) =
+            spellings.iter().find_map(|(open, close)| self.between(open, close)).or_else(bare)?;
+        let text = match group.bytes().next()? {
+            b'1'..=b'9' if after.starts_with(|c: char| c.is_ascii_digit()) => {
+                format!(r"(?:\{group})")
+            }
+            b'1'..=b'9' => format!(r"\{group}"),
+            b'-' | b'+' | b'0' => return None,
+            _ => format!(r"\k<{group}>"),
+        };
+        Some(self.replace(after, text))
+    }
+
+    /// `\pL`, `\p{^L}`, `\p{Greek}` or `\p{L&}`.
+    fn property(&self) -> Option<Advice> {
+        let (escape, rest) = self.rest.split_at(2);
+        let braced = || rest.strip_prefix('{')?.split_once('}');
+        let (name, after) = braced().or_else(|| rest.split_at_checked(1))?;
+        let bare = name.trim_start_matches('^');
+        let escape = if (escape == r"\P") == (bare == name) { r"\P" } else { r"\p" };
+        let spellings = [bare.replace("L&", "LC"), format!("Script={bare}")];
+        Some(match spellings.iter().find(|name| Property::named(name).is_some()) {
+            Some(name) => self.replace(after, format!("{escape}{{{name}}}")),
+            None => Advice::Hint(
+                "name it as Unicode does, letter case included: `\\p{L}`, `\\p{Letter}`, \
+                `\\p{Script=Greek}` or `\\p{Alphabetic}`",
+            ),
+        })
+    }
+
+    fn group(&self) -> Option<Advice> {
+        if let Some((name, after)) = self.between("(?P<", ">").or_else(|| self.between("(?'", "'"))
+        {
+            return Some(self.replace(after, format!("(?<{name}>")));
+        }
+        if let Some((_, after)) = self.between("(?#", ")") {
+            return Some(self.replace(after, ""));
+        }
+        if self.rest.starts_with("(?>") {
+            return Some(Advice::Hint(ATOMIC));
+        }
+        self.reference().or_else(|| self.flags())
+    }
+
+    /// `(?i)`, which holds for what follows it.
+    fn flags(&self) -> Option<Advice> {
+        let inside = &self.rest[2..];
+        let (letters, after) = inside.split_at(inside.find([')', ':'])?);
+        if letters.is_empty() || !letters.chars().all(|letter| "aiJLmnsuUx-".contains(letter)) {
+            return None;
+        }
+        let are_known = letters.chars().all(|letter| "ims".contains(letter));
+        Some(match after.strip_prefix(')') {
+            Some(body) if self.at == 0 && are_known => {
+                self.replace("", format!("(?{letters}:{body})"))
+            }
+            _ => Advice::Hint(
+                "ECMA-262 has the flags `i`, `m` and `s`, each for one group, as in `(?i:...)`",
+            ),
+        })
+    }
+}
+
+fn octal_digits(text: &str) -> usize {
+    text.bytes().take(3).take_while(|digit| matches!(digit, b'0'..=b'7')).count()
+}
+
+fn no_equal(letter: u8) -> Advice {
+    Advice::Hint(match letter {
+        b'K' => {
+            "ECMA-262 has no `\\K`; it does not change whether a pattern matches, so leave it out"
+        }
+        b'G' => "ECMA-262 has no `\\G`; the start of the text is `^`",
+        b'X' => "ECMA-262 has no `\\X`; `\\P{M}\\p{M}*` is close",
+        _ => "ECMA-262 has no such escape here; for the character itself, leave out the backslash",
+    })
+}
