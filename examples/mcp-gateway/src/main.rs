@@ -7,17 +7,18 @@ mod gateway;
 use std::env;
 use std::error::Error;
 use std::ffi::{OsStr, OsString};
-use std::process::ExitCode;
+use std::process::{ExitCode, Stdio};
 use std::sync::Arc;
 use std::time::Duration;
 
 use rmcp::model::Tool;
 use rmcp::service::NotificationContext;
-use rmcp::transport::{TokioChildProcess, stdio};
+use rmcp::transport::stdio;
 use rmcp::{ClientHandler, Peer, RoleClient, ServiceExt};
 use tokio::process::Command;
 use tokio::sync::{Notify, watch};
 use tokio::time::timeout;
+use toolgate_rmcp::sieve::SievedReader;
 use toolgate_rmcp::{Gate, Lookup};
 use tracing_subscriber::filter::LevelFilter;
 
@@ -26,7 +27,7 @@ use crate::gateway::Gateway;
 /// Makes this program the demonstration server, so that the example needs no second one.
 const DEMO_FLAG: &str = "--demo-upstream";
 
-/// How long the upstream may take to start, or to list its tools.
+/// How long the upstream may take to start.
 const PATIENCE: Duration = Duration::from_mins(1);
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
@@ -52,11 +53,14 @@ fn main() -> Outcome<ExitCode> {
 
 async fn serve(program: &OsStr, arguments: &[OsString]) -> Outcome {
     let mut command = Command::new(program);
-    command.args(arguments);
-    let child = TokioChildProcess::new(command)
-        .map_err(|error| format!("cannot start {}: {error}", program.display()))?;
+    command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).kill_on_drop(true);
+    let mut child =
+        command.spawn().map_err(|error| format!("cannot start {}: {error}", program.display()))?;
+    let (output, input) = child.stdout.take().zip(child.stdin.take()).ok_or("no pipes")?;
+    // rmcp would drop a whole page of the list for one tool that it cannot parse.
+    let transport = (SievedReader::new(output), input);
     let list_changed = Arc::new(Notify::new());
-    let client = timeout(PATIENCE, Listener(Arc::clone(&list_changed)).serve(child)).await??;
+    let client = timeout(PATIENCE, Listener(Arc::clone(&list_changed)).serve(transport)).await??;
     let upstream = client.peer().clone();
 
     // Every caller gets the same list, so the gate need not ask for all of it on each call.
@@ -75,16 +79,19 @@ async fn serve(program: &OsStr, arguments: &[OsString]) -> Outcome {
             }));
         }
     };
-    tokio::select! {
+    let outcome = tokio::select! {
         outcome = serving => outcome,
         never = readmitting => never,
         _ = client.waiting() => Err("the upstream server has ended".into()),
-    }
+    };
+    // The client is gone, which closes the upstream's input. It is killed only if it lingers.
+    let _ = timeout(Duration::from_secs(3), child.wait()).await;
+    outcome
 }
 
 /// The upstream's tools that can be enforced. The operator is told of the others.
 async fn admit(gate: &Gate, upstream: &Peer<RoleClient>) -> Outcome<Vec<Tool>> {
-    let admission = timeout(PATIENCE, gate.admit_upstream(upstream)).await??;
+    let admission = gate.admit_upstream(upstream).await?;
     for refusal in &admission.refused {
         eprintln!("{refusal}");
     }

@@ -33,7 +33,7 @@ impl ServerHandler for Library {}
 /// The gate for [`Library`].
 #[must_use]
 pub fn gate() -> Gate {
-    // The snapshot has the written tools too, but only their own catalog asserts formats.
+    // The snapshot has the written tools too, but only their own catalog says which assert formats.
     Gate::new().catalog(&written::TOOLS).catalog(&snapshot::CATALOG)
 }
 

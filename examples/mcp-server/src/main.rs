@@ -30,6 +30,7 @@ async fn main() -> ExitCode {
 
 async fn serve_stdio() -> Result<(), Box<dyn Error>> {
     let gate = gate();
+    gate.check(&Library::default()).await?;
     gate.wrap(Library::default()).serve(rmcp::transport::stdio()).await?.waiting().await?;
     eprintln!("{:?}", gate.counters());
     Ok(())
@@ -38,6 +39,7 @@ async fn serve_stdio() -> Result<(), Box<dyn Error>> {
 async fn serve_http(address: &str) -> Result<(), Box<dyn Error>> {
     // rmcp makes a handler for every session or request. They all share this gate.
     let gate = gate();
+    gate.check(&Library::default()).await?;
     let service = StreamableHttpService::new(
         move || Ok(gate.wrap(Library::default())),
         Arc::new(LocalSessionManager::default()),

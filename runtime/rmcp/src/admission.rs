@@ -1,13 +1,16 @@
-//! Sorting somebody else's tool list into what a gateway can enforce and what it cannot.
+//! Sorting a tool list into what the gate can enforce and clients can use, and the rest.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 use std::fmt;
 
+use rmcp::ServerHandler;
 use rmcp::model::Tool;
+use toolgate_mcp::definition::check_input_schema;
 
 use crate::contract::{Contract, have_same_schemas};
 use crate::gate::Gate;
+use crate::listing;
 use crate::rejection::{Fault, describe};
 
 /// A tool list, sorted by [`Gate::admit`].
@@ -20,11 +23,12 @@ pub struct Admission {
     pub refused: Vec<Refusal>,
 }
 
-/// A tool that the gate could not enforce.
+/// A tool that the gate could not enforce, or that clients would drop.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Refusal {
-    /// The tool's name, which may be any text. `None` for a malformed definition that has none.
+    /// The tool's name, which may be any text. `None` for a malformed definition that has none, or
+    /// a list that could not be read.
     pub tool: Option<String>,
     /// What is wrong.
     pub fault: Fault,
@@ -36,28 +40,72 @@ impl fmt::Display for Refusal {
     }
 }
 
+/// What [`Gate::check`] found. `Debug` shows the message too, so `?` in `main` reads well.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct CheckError {
+    /// At least one refusal.
+    pub refused: Vec<Refusal>,
+}
+
+impl fmt::Display for CheckError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the server's tools are not all usable:")?;
+        self.refused.iter().try_for_each(|refusal| write!(f, "\n{refusal}"))
+    }
+}
+
+impl fmt::Debug for CheckError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for CheckError {}
+
 impl Gate {
-    /// Admits a list one tool at a time, so that a bad schema costs only its own tool.
+    /// Admits every tool that `server` lists, so that a bad one stops it at start-up rather than
+    /// failing on each call. The schemas stay compiled for the first calls.
+    ///
+    /// The list is the one that an anonymous caller of the latest protocol version gets; give any
+    /// other to [`admit`](Self::admit). Must run within a Tokio runtime.
+    ///
+    /// # Errors
+    ///
+    /// With every tool that is refused, or if the tools cannot be listed.
+    pub async fn check(&self, server: &impl ServerHandler) -> Result<(), CheckError> {
+        let refused = match listing::for_anyone(server).await {
+            Ok(tools) => self.admit(tools).refused,
+            Err(fault) => vec![Refusal { tool: None, fault }],
+        };
+        if refused.is_empty() { Ok(()) } else { Err(CheckError { refused }) }
+    }
+
+    /// Admits a list one tool at a time, so that a bad schema costs only its own tool. A tool that
+    /// clients must drop, for its input's root or an `x-mcp-header`, is refused too.
     ///
     /// When the list changes, admit the new one: schemas that are still cached are not compiled
-    /// again. A server can also call this at start-up, to learn of a bad schema before a client does.
+    /// again.
     #[must_use]
     pub fn admit(&self, tools: impl IntoIterator<Item = Tool>) -> Admission {
         let mut admission = Admission::default();
-        for Listed { tool, is_conflicting } in merge_repeats(tools) {
-            let contract = if is_conflicting {
-                Err(Fault::ConflictingDefinitions)
-            } else {
-                Contract::of(&tool, &self.schemas)
-            };
-            match contract {
-                Ok(_) => admission.admitted.push(tool),
+        for listed in merge_repeats(tools) {
+            match self.admit_one(&listed) {
+                Ok(()) => admission.admitted.push(listed.tool),
                 Err(fault) => {
-                    admission.refused.push(Refusal { tool: Some(tool.name.into()), fault });
+                    admission.refused.push(Refusal { tool: Some(listed.tool.name.into()), fault });
                 }
             }
         }
         admission
+    }
+
+    fn admit_one(&self, Listed { tool, is_conflicting }: &Listed) -> Result<(), Fault> {
+        if *is_conflicting {
+            return Err(Fault::ConflictingDefinitions);
+        }
+        Contract::of(tool, &self.schemas)?;
+        check_input_schema(&tool.input_schema).map_err(Fault::InvalidDefinition)
     }
 }
 

@@ -1,44 +1,53 @@
 //! The two requests that the gate checks: `tools/call`, and `tasks/get` for its late results.
 
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, GetTaskParams,
-    GetTaskResult, TaskPayload, Tool,
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, DetailedTask,
+    GetTaskParams, GetTaskResult, TaskPayload, Tool, object,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
+use serde_json::json;
+use toolgate::Code;
 use toolgate_core::printable::Printable;
 
 use crate::contract::{Contract, Promise};
 use crate::gate::{Gate, InvalidArguments, Lookup, Mode};
-use crate::gated::Gated;
 use crate::listing;
 use crate::rejection::{Fault, Rejection};
+use crate::tasks::HandlerId;
 
-impl<S: ServerHandler> Gated<S> {
+impl Gate {
     pub(crate) async fn checked_call(
         &self,
+        server: &impl ServerHandler,
+        handler: HandlerId,
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let gate = &self.gate;
-        let tool = self.advertised(&request.name, &context).await;
-        let promise = match tool.and_then(|tool| gate.check_call(tool, &request, &context)) {
+        let check = |tool| self.check_call(tool, &request, &context);
+        let checked = match self.advertised(server, &request.name, &context).await {
+            Err(Fault::UnknownTool) if self.allows_unlisted => {
+                server.get_tool(&request.name).map_or(Ok(Promise::Anything), check)
+            }
+            tool => tool.and_then(check),
+        };
+        let promise = match checked {
             Ok(promise) => promise,
-            Err(fault) => match gate.reject(Some(&request.name), fault) {
-                Err(fault) => return gate.answer(&request.name, &fault),
+            Err(fault) => match self.reject(Some(&request.name), fault) {
+                Err(fault) => return self.answer(&request.name, fault),
                 // An enforcing gate would have stopped here, so there is no more to observe.
                 Ok(()) => Promise::Anything,
             },
         };
 
-        let response = self.server.call_tool(request, context).await?;
+        let response = server.call_tool(request, context).await?;
         let structured = match &response {
             CallToolResponse::Complete(result) if result.is_error == Some(true) => {
                 return Ok(response);
             }
             CallToolResponse::InputRequired(_) => return Ok(response),
             CallToolResponse::Task(created) => {
-                gate.tasks.record(&created.task.task_id, self.id, promise);
+                self.tasks.record(&created.task.task_id, handler, promise);
                 return Ok(response);
             }
             CallToolResponse::Complete(result) => result.structured_content.as_ref(),
@@ -46,47 +55,55 @@ impl<S: ServerHandler> Gated<S> {
             _ => None,
         };
         if let Err((tool, fault)) = promise.check(structured) {
-            gate.reject(Some(tool), fault).map_err(|_| internal_error())?;
+            self.reject(Some(tool), fault).map_err(|_| internal_error())?;
         }
         Ok(response)
     }
 
     pub(crate) async fn checked_task(
         &self,
+        server: &impl ServerHandler,
+        handler: HandlerId,
         request: GetTaskParams,
         context: RequestContext<RoleServer>,
     ) -> Result<GetTaskResult, ErrorData> {
-        let promises = self.gate.tasks.recall(&request.task_id, self.id);
-        let response = self.server.get_task(request, context).await?;
-        if let TaskPayload::Completed { result } = &response.task.payload
-            && result.get("isError").is_none_or(|is_error| is_error != true)
+        let promises = self.tasks.recall(&request.task_id, handler);
+        let mut response = server.get_task(request, context).await?;
+        let TaskPayload::Completed { result } = &response.task.payload else { return Ok(response) };
+        if result.get("isError").is_some_and(|is_error| is_error == true) {
+            return Ok(response);
+        }
+        // After a restart, or on another replica, withholding it would lose the result for good.
+        if promises.is_empty() {
+            self.report(&Rejection { tool: None, fault: Fault::UnknownTask, enforced: false });
+        }
+        let structured = result.get("structuredContent");
+        if let Err((tool, fault)) = promises.iter().try_for_each(|it| it.check(structured))
+            && self.reject(Some(tool), fault).is_err()
         {
-            let structured = result.get("structuredContent");
-            let passed = match promises.iter().try_for_each(|promise| promise.check(structured)) {
-                Ok(()) if promises.is_empty() => self.gate.reject(None, Fault::UnknownTask),
-                Ok(()) => Ok(()),
-                Err((tool, fault)) => self.gate.reject(Some(tool), fault),
-            };
-            passed.map_err(|_| internal_error())?;
+            // An error for this request would leave the client polling a task that never ends.
+            let mut task = response.task.task;
+            task.status_message = None;
+            let error = object(json!(internal_error()));
+            response.task = DetailedTask::new(task, TaskPayload::Failed { error });
         }
         Ok(response)
     }
 
     async fn advertised(
         &self,
+        server: &impl ServerHandler,
         name: &str,
         context: &RequestContext<RoleServer>,
     ) -> Result<Tool, Fault> {
-        if self.gate.lookup == Lookup::GetTool
-            && let Some(tool) = self.server.get_tool(name)
+        if self.lookup == Lookup::GetTool
+            && let Some(tool) = server.get_tool(name)
         {
             return Ok(tool);
         }
-        listing::find(&self.server, name, context).await
+        listing::find(server, name, context).await
     }
-}
 
-impl Gate {
     fn check_call(
         &self,
         tool: Tool,
@@ -106,15 +123,19 @@ impl Gate {
         let enforced = self.mode == Mode::Enforce;
         let rejection = Rejection { tool: tool.map(str::to_owned), fault, enforced };
         self.tally.count_rejection();
-        rejection.log();
-        if let Some(callback) = &self.on_rejection {
-            callback(&rejection);
-        }
+        self.report(&rejection);
         if enforced { Err(rejection.fault) } else { Ok(()) }
     }
 
+    fn report(&self, rejection: &Rejection) {
+        rejection.log();
+        if let Some(callback) = &self.on_rejection {
+            callback(rejection);
+        }
+    }
+
     /// What the client gets for a call that did not reach the handler.
-    fn answer(&self, tool: &str, fault: &Fault) -> Result<CallToolResponse, ErrorData> {
+    fn answer(&self, tool: &str, fault: Fault) -> Result<CallToolResponse, ErrorData> {
         match (fault, self.invalid_arguments) {
             (Fault::InvalidArguments(report), InvalidArguments::ToolError) => {
                 // Text alone: TypeScript SDK 1.x holds even an error's structured content to the
@@ -128,6 +149,16 @@ impl Gate {
             (Fault::UnknownTool, _) => {
                 let message = format!("Unknown tool: {}", Printable::quoted(tool));
                 Err(ErrorData::invalid_params(message, None))
+            }
+            // The caller would get the same by asking for the list, and may be able to act on it.
+            (Fault::ListFailed(error), _) => Err(*error),
+            // MCP requires an error that says so.
+            (Fault::RefusedInputSchema(error) | Fault::RefusedOutputSchema(error), _)
+                if error.code() == Code::UnsupportedDialect =>
+            {
+                let message = "Unsupported JSON Schema dialect: \
+                               this tool's schemas must be in 2020-12 or draft-07";
+                Err(ErrorData::internal_error(message, None))
             }
             _ => Err(internal_error()),
         }

@@ -3,17 +3,16 @@
 use std::fmt;
 use std::sync::Arc;
 
-use rmcp::ServerHandler;
-use toolgate::Catalog;
+use toolgate::{Catalog, Formats};
 
 use crate::counters::{Counters, Tally};
-use crate::gated::Gated;
 use crate::rejection::Rejection;
-use crate::schemas::Schemas;
+use crate::schemas::{Schemas, Sources};
 use crate::tasks::Tasks;
 
-const DEFAULT_SCHEMA_CAPACITY: usize = 4096;
 const DEFAULT_TASK_CAPACITY: usize = 65_536;
+#[cfg(feature = "gateway")]
+const DEFAULT_UPSTREAM_TIMEOUT: std::time::Duration = std::time::Duration::from_secs(30);
 
 /// What becomes of a call that fails a check.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -61,6 +60,9 @@ pub struct Gate {
     pub(crate) mode: Mode,
     pub(crate) invalid_arguments: InvalidArguments,
     pub(crate) lookup: Lookup,
+    pub(crate) allows_unlisted: bool,
+    #[cfg(feature = "gateway")]
+    pub(crate) upstream_timeout: std::time::Duration,
     pub(crate) on_rejection: Option<Arc<Callback>>,
     pub(crate) schemas: Arc<Schemas>,
     pub(crate) tasks: Arc<Tasks>,
@@ -75,8 +77,11 @@ impl Gate {
             mode: Mode::default(),
             invalid_arguments: InvalidArguments::default(),
             lookup: Lookup::default(),
+            allows_unlisted: false,
+            #[cfg(feature = "gateway")]
+            upstream_timeout: DEFAULT_UPSTREAM_TIMEOUT,
             on_rejection: None,
-            schemas: Arc::new(Schemas::new(Vec::new(), DEFAULT_SCHEMA_CAPACITY)),
+            schemas: Arc::new(Schemas::new(Sources::default())),
             tasks: Arc::new(Tasks::new(DEFAULT_TASK_CAPACITY)),
             tally: Arc::default(),
         }
@@ -84,9 +89,26 @@ impl Gate {
 
     /// Uses generated code, in the format mode it was built with, for every advertised schema that
     /// equals one in `catalog`. Of several catalogs, the first that holds a schema wins.
+    ///
+    /// A tool that asserts formats in a catalog does so under its name even after its schemas have
+    /// changed, and moved to the fallback.
     #[must_use]
     pub fn catalog(self, catalog: &'static Catalog) -> Self {
-        Self { schemas: Arc::new(self.schemas.with_catalog(catalog)), ..self }
+        self.with_sources(|sources| sources.catalogs.push(catalog))
+    }
+
+    /// Sets how every tool treats `format`, at the least. Generated code that asserts less than this
+    /// gives way to the fallback.
+    #[must_use]
+    pub fn formats(self, formats: Formats) -> Self {
+        self.with_sources(|sources| sources.formats = formats)
+    }
+
+    /// Lets calls through to tools that are not in the caller's list, for a server that means to have
+    /// such tools. They are checked against the definition that `get_tool` gives, if it gives one.
+    #[must_use]
+    pub fn allow_unlisted(self, allows_unlisted: bool) -> Self {
+        Self { allows_unlisted, ..self }
     }
 
     /// Enforces, which is the default, or only observes.
@@ -118,26 +140,26 @@ impl Gate {
     /// cache is compiled again when it is next needed.
     #[must_use]
     pub fn schema_capacity(self, capacity: usize) -> Self {
-        Self { schemas: Arc::new(self.schemas.with_capacity(capacity)), ..self }
+        self.with_sources(|sources| sources.capacity = capacity)
     }
 
     /// Remembers at most this many tasks; the default is 65,536. The task that has gone longest
-    /// without being fetched is forgotten first, and its result is then withheld.
+    /// without being fetched is forgotten first, and its result then passes unchecked.
     #[must_use]
     pub fn task_capacity(self, capacity: usize) -> Self {
         Self { tasks: Arc::new(Tasks::new(capacity)), ..self }
-    }
-
-    /// Puts `server` behind this gate.
-    #[must_use]
-    pub fn wrap<S: ServerHandler>(&self, server: S) -> Gated<S> {
-        Gated::new(self.clone(), server)
     }
 
     /// What this gate has seen so far, over all its connections.
     #[must_use]
     pub fn counters(&self) -> Counters {
         self.tally.read()
+    }
+
+    fn with_sources(self, change: impl FnOnce(&mut Sources)) -> Self {
+        let mut sources = self.schemas.sources().clone();
+        change(&mut sources);
+        Self { schemas: Arc::new(Schemas::new(sources)), ..self }
     }
 }
 
@@ -153,6 +175,8 @@ impl fmt::Debug for Gate {
             .field("mode", &self.mode)
             .field("invalid_arguments", &self.invalid_arguments)
             .field("lookup", &self.lookup)
+            .field("formats", &self.schemas.sources().formats)
+            .field("allow_unlisted", &self.allows_unlisted)
             .field("counters", &self.counters())
             .finish_non_exhaustive()
     }

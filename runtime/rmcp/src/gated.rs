@@ -1,11 +1,11 @@
 //! The wrapping handler, which passes on every method of rmcp's `ServerHandler`.
 
-use std::borrow::Cow;
+use rmcp::service::{MaybeSendFuture, NotificationContext, RequestContext};
+use rmcp::{RoleServer, ServerHandler, model};
 
-use rmcp::service::{MaybeSendFuture, NotificationContext, RequestContext, SubscriptionContext};
-use rmcp::{ErrorData, RoleServer, ServerHandler, model};
-
+use crate::forward::{PageParams, Reply, forward, forward_the_rest};
 use crate::gate::Gate;
+use crate::router::IntoHandler;
 use crate::tasks::HandlerId;
 
 /// A server behind a [`Gate`], made by [`Gate::wrap`].
@@ -14,13 +14,24 @@ use crate::tasks::HandlerId;
 /// the server and back unchanged.
 #[derive(Debug)]
 pub struct Gated<S> {
-    pub(crate) gate: Gate,
-    pub(crate) server: S,
-    pub(crate) id: HandlerId,
+    gate: Gate,
+    server: S,
+    id: HandlerId,
+}
+
+impl Gate {
+    /// Puts `server`, a `ServerHandler` or rmcp's `Router`, behind this gate.
+    ///
+    /// Serve the result as it is. Whatever is put around it, a `Router` included, can answer calls
+    /// that the gate never sees.
+    #[must_use]
+    pub fn wrap<S: IntoHandler<Kind>, Kind>(&self, server: S) -> Gated<S::Handler> {
+        Gated::new(self.clone(), server.into_handler())
+    }
 }
 
 impl<S> Gated<S> {
-    pub(crate) fn new(gate: Gate, server: S) -> Self {
+    fn new(gate: Gate, server: S) -> Self {
         Self { gate, server, id: HandlerId::unique() }
     }
 
@@ -42,24 +53,7 @@ impl<S: Clone> Clone for Gated<S> {
     }
 }
 
-/// Implements asynchronous methods, given their arguments before the context, by the server's own.
-macro_rules! forward {
-    ($context:ty; $(fn $method:ident($($argument:ident: $type:ty)?) -> $output:ty;)*) => {$(
-        fn $method(
-            &self,
-            $($argument: $type,)?
-            context: $context,
-        ) -> impl Future<Output = $output> + MaybeSendFuture + '_ {
-            self.server.$method($($argument,)? context)
-        }
-    )*};
-}
-
-type Reply<T> = Result<T, ErrorData>;
-type Page = Option<model::PaginatedRequestParams>;
-
-// Every method has a default, which would silently replace the server's own if it were left out.
-#[warn(clippy::missing_trait_methods)]
+#[deny(clippy::missing_trait_methods)]
 #[expect(deprecated, reason = "servers still implement the methods of earlier protocol versions")]
 impl<S: ServerHandler> ServerHandler for Gated<S> {
     fn call_tool(
@@ -67,7 +61,7 @@ impl<S: ServerHandler> ServerHandler for Gated<S> {
         request: model::CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> impl Future<Output = Reply<model::CallToolResponse>> + MaybeSendFuture + '_ {
-        self.checked_call(request, context)
+        self.gate.checked_call(&self.server, self.id, request, context)
     }
 
     fn get_task(
@@ -75,64 +69,7 @@ impl<S: ServerHandler> ServerHandler for Gated<S> {
         request: model::GetTaskParams,
         context: RequestContext<RoleServer>,
     ) -> impl Future<Output = Reply<model::GetTaskResult>> + MaybeSendFuture + '_ {
-        self.checked_task(request, context)
-    }
-
-    forward! {
-        RequestContext<RoleServer>;
-        fn initialize(request: model::InitializeRequestParams) -> Reply<model::InitializeResult>;
-        fn discover() -> Reply<model::DiscoverResult>;
-        fn ping() -> Reply<()>;
-        fn set_level(request: model::SetLevelRequestParams) -> Reply<()>;
-        fn complete(request: model::CompleteRequestParams) -> Reply<model::CompleteResult>;
-        fn list_tools(page: Page) -> Reply<model::ListToolsResult>;
-        fn update_task(request: model::UpdateTaskParams) -> Reply<()>;
-        fn cancel_task(request: model::CancelTaskParams) -> Reply<()>;
-        fn list_prompts(page: Page) -> Reply<model::ListPromptsResult>;
-        fn get_prompt(request: model::GetPromptRequestParams) -> Reply<model::GetPromptResponse>;
-        fn list_resources(page: Page) -> Reply<model::ListResourcesResult>;
-        fn list_resource_templates(page: Page) -> Reply<model::ListResourceTemplatesResult>;
-        fn read_resource(request: model::ReadResourceRequestParams)
-            -> Reply<model::ReadResourceResponse>;
-        fn read_resource_directory(request: model::ReadResourceDirectoryRequestParams)
-            -> Reply<model::ReadResourceDirectoryResult>;
-        fn subscribe(request: model::SubscribeRequestParams) -> Reply<()>;
-        fn unsubscribe(request: model::UnsubscribeRequestParams) -> Reply<()>;
-        fn list_skills(page: Page) -> Reply<model::ListSkillsResult>;
-        fn get_skill(request: model::GetSkillRequestParams) -> Reply<model::GetSkillResult>;
-        fn on_custom_request(request: model::CustomRequest) -> Reply<model::CustomResult>;
-    }
-
-    forward! {
-        NotificationContext<RoleServer>;
-        fn on_initialized() -> ();
-        fn on_cancelled(notification: model::CancelledNotificationParam) -> ();
-        fn on_progress(notification: model::ProgressNotificationParam) -> ();
-        fn on_roots_list_changed() -> ();
-        fn on_custom_notification(notification: model::CustomNotification) -> ();
-    }
-
-    forward! {
-        SubscriptionContext;
-        fn listen() -> Reply<()>;
-    }
-
-    fn accepted_subscription_filter(
-        &self,
-        requested: &model::SubscriptionFilter,
-    ) -> Option<model::SubscriptionFilter> {
-        self.server.accepted_subscription_filter(requested)
-    }
-
-    fn negotiate_initialize(
-        &self,
-        request: &model::InitializeRequestParams,
-    ) -> Reply<model::InitializeResult> {
-        self.server.negotiate_initialize(request)
-    }
-
-    fn supported_protocol_versions(&self) -> Cow<'static, [model::ProtocolVersion]> {
-        self.server.supported_protocol_versions()
+        self.gate.checked_task(&self.server, self.id, request, context)
     }
 
     fn get_info(&self) -> model::ServerConfig {
@@ -142,4 +79,20 @@ impl<S: ServerHandler> ServerHandler for Gated<S> {
     fn get_tool(&self, name: &str) -> Option<model::Tool> {
         self.server.get_tool(name)
     }
+
+    forward! {
+        RequestContext<RoleServer>;
+        fn initialize(request: model::InitializeRequestParams) -> Reply<model::InitializeResult>;
+        fn discover() -> Reply<model::DiscoverResult>;
+        fn list_tools(page: PageParams) -> Reply<model::ListToolsResult>;
+        fn list_prompts(page: PageParams) -> Reply<model::ListPromptsResult>;
+        fn get_prompt(request: model::GetPromptRequestParams) -> Reply<model::GetPromptResponse>;
+    }
+
+    forward! {
+        NotificationContext<RoleServer>;
+        fn on_initialized() -> ();
+    }
+
+    forward_the_rest!();
 }

@@ -22,7 +22,7 @@
 //! | --- | --- |
 //! | Invalid arguments | A tool result with `isError` and the report, or see [`InvalidArguments`] |
 //! | Unknown tool | -32602 |
-//! | A schema that admission refuses | A bare -32603, for that tool only |
+//! | A schema that admission refuses | -32603, for that tool only; [`Gate::check`] finds it first |
 //! | Structured output that is invalid or missing | A bare -32603 |
 //!
 //! [`ToRmcp`] advertises a `validated_tool!` definition, [`snapshot`] brings derived schemas to a
@@ -33,19 +33,26 @@ mod call;
 mod contract;
 mod convert;
 mod counters;
+mod forward;
 mod gate;
 mod gated;
 mod listing;
 mod rejection;
+mod router;
 mod schemas;
+#[cfg(feature = "gateway")]
+pub mod sieve;
 pub mod snapshot;
 mod tasks;
 #[cfg(feature = "gateway")]
 mod upstream;
 
-pub use admission::{Admission, Refusal};
+pub use admission::{Admission, CheckError, Refusal};
 pub use convert::ToRmcp;
 pub use counters::Counters;
 pub use gate::{Gate, InvalidArguments, Lookup, Mode};
 pub use gated::Gated;
 pub use rejection::{Fault, Rejection};
+pub use router::{IntoHandler, Routed};
+pub use toolgate::Formats;
+pub use toolgate_mcp::definition::Defect;

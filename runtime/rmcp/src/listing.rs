@@ -3,42 +3,19 @@
 //! Nothing here is cached. A list can differ by caller and change without notice, and the gate
 //! cannot tell what a server goes by, so only an answer given for this very request will do.
 
-use rmcp::model::{ErrorCode, PaginatedRequestParams, Tool};
-use rmcp::service::RequestContext;
+use rmcp::model::{
+    ClientConfig, ErrorCode, PaginatedRequestParams, ProtocolVersion, RequestId, Tool,
+};
+use rmcp::service::{RequestContext, serve_directly};
 use rmcp::{RoleServer, ServerHandler};
+use toolgate_mcp::paging::{Page, read_list};
 
 use crate::contract::have_same_schemas;
-use crate::rejection::Fault;
-
-/// Where a list is taken to be endless. Cursors are opaque, so one that repeats proves nothing.
-pub(crate) const MOST_PAGES: usize = 1000;
+use crate::rejection::{Fault, MOST_PAGES};
 
 /// The parameters that ask for the page at `cursor`.
 pub(crate) fn page_at(cursor: Option<String>) -> Option<PaginatedRequestParams> {
     cursor.map(|cursor| PaginatedRequestParams::default().with_cursor(Some(cursor)))
-}
-
-/// Hands each page of the caller's list to `visit`.
-pub(crate) async fn for_each_page(
-    server: &impl ServerHandler,
-    context: &RequestContext<RoleServer>,
-    mut visit: impl FnMut(Vec<Tool>),
-) -> Result<(), Fault> {
-    let mut cursor = None;
-    for number in 0..MOST_PAGES {
-        let page = match server.list_tools(page_at(cursor), context.clone()).await {
-            Ok(page) => page,
-            // This is how a server says that it has no tools.
-            Err(error) if number == 0 && error.code == ErrorCode::METHOD_NOT_FOUND => return Ok(()),
-            Err(error) => return Err(Fault::ListFailed(Box::new(error))),
-        };
-        visit(page.tools);
-        cursor = page.next_cursor;
-        if cursor.is_none() {
-            return Ok(());
-        }
-    }
-    Err(Fault::EndlessList)
 }
 
 /// The definition of `name` in the caller's list. Reads to the end, where another may stand.
@@ -48,19 +25,60 @@ pub(crate) async fn find(
     context: &RequestContext<RoleServer>,
 ) -> Result<Tool, Fault> {
     let mut found = None;
-    let mut is_conflicting = false;
     for_each_page(server, context, |mut page| {
         for tool in page.extract_if(.., |tool| tool.name == name) {
             match &found {
-                Some(first) => is_conflicting |= !have_same_schemas(first, &tool),
                 None => found = Some(tool),
+                Some(first) if have_same_schemas(first, &tool) => {}
+                Some(_) => return Err(Fault::ConflictingDefinitions),
             }
         }
+        Ok(())
     })
     .await?;
-    match found {
-        Some(_) if is_conflicting => Err(Fault::ConflictingDefinitions),
-        Some(tool) => Ok(tool),
-        None => Err(Fault::UnknownTool),
-    }
+    found.ok_or(Fault::UnknownTool)
+}
+
+/// The list that an anonymous caller of the latest protocol version gets.
+pub(crate) async fn for_anyone(server: &impl ServerHandler) -> Result<Vec<Tool>, Fault> {
+    struct Idle;
+    impl ServerHandler for Idle {}
+
+    // A context needs a peer, and only a running service has one.
+    let caller = ClientConfig::default().with_protocol_version(ProtocolVersion::LATEST);
+    let service = serve_directly(Idle, (tokio::io::empty(), tokio::io::sink()), Some(caller));
+    let context = RequestContext::new(RequestId::Number(0), service.peer().clone());
+    let mut tools = Vec::new();
+    for_each_page(server, &context, |page| {
+        tools.extend(page);
+        Ok(())
+    })
+    .await?;
+    Ok(tools)
+}
+
+fn for_each_page(
+    server: &impl ServerHandler,
+    context: &RequestContext<RoleServer>,
+    visit: impl FnMut(Vec<Tool>) -> Result<(), Fault>,
+) -> impl Future<Output = Result<(), Fault>> {
+    let fetch = move |cursor: Option<String>| async move {
+        let is_first = cursor.is_none();
+        let mut context = context.clone();
+        // The token is the call's. A listing's progress under it would reach the caller as the tool's.
+        context.meta.remove("progressToken");
+        match server.list_tools(page_at(cursor), context).await {
+            Ok(page) => Ok(Page { tools: page.tools, next_cursor: page.next_cursor }),
+            // This is how a server says that it has no tools.
+            Err(error) if is_first && error.code == ErrorCode::METHOD_NOT_FOUND => {
+                Ok(Page { tools: Vec::new(), next_cursor: None })
+            }
+            Err(error) => Err(Fault::ListFailed(Box::new(error))),
+        }
+    };
+    read_list(MOST_PAGES, name_of, fetch, visit)
+}
+
+fn name_of(tool: &Tool) -> &str {
+    &tool.name
 }

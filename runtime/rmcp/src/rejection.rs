@@ -5,8 +5,11 @@ use std::fmt;
 use rmcp::ErrorData;
 use toolgate::{BuildError, Violations};
 use toolgate_core::printable::Printable;
+use toolgate_mcp::definition::Defect;
+use toolgate_mcp::paging::Endless;
 
-use crate::listing::MOST_PAGES;
+/// Where the gate takes a list to be endless. It is low, since every call may read the list.
+pub(crate) const MOST_PAGES: usize = 1000;
 
 /// How much of a message that the gate did not write is shown.
 const MOST_MESSAGE_BYTES: usize = 300;
@@ -30,13 +33,15 @@ pub enum Fault {
     MissingOutput,
     /// The name is listed more than once, with different schemas.
     ConflictingDefinitions,
+    /// The input schema breaks a rule of MCP, so clients drop the tool.
+    InvalidDefinition(Defect),
     /// An upstream listed something that rmcp cannot read as a tool.
     MalformedDefinition(String),
     /// The server's `list_tools` failed.
     ListFailed(Box<ErrorData>),
-    /// The server's `list_tools` went on for more than 1,000 pages.
+    /// The server's `list_tools` repeated a page, or went on for more than 1,000.
     EndlessList,
-    /// The gate has no record of the call that began this task, so it cannot check the result.
+    /// The gate has no record of the call that began this task, so the result passes unchecked.
     UnknownTask,
 }
 
@@ -52,6 +57,7 @@ impl Fault {
             Self::InvalidOutput(_) => "invalid-output",
             Self::MissingOutput => "missing-output",
             Self::ConflictingDefinitions => "conflicting-definitions",
+            Self::InvalidDefinition(_) => "invalid-definition",
             Self::MalformedDefinition(_) => "malformed-definition",
             Self::ListFailed(_) => "list-failed",
             Self::EndlessList => "endless-list",
@@ -78,22 +84,34 @@ impl fmt::Display for Fault {
             Self::InvalidOutput(report) => write!(f, "invalid output: {}", one_line(report)),
             Self::MissingOutput => f.write_str("no structuredContent, despite an outputSchema"),
             Self::ConflictingDefinitions => f.write_str("listed twice, with different schemas"),
+            Self::InvalidDefinition(defect) => {
+                write!(f, "inputSchema breaks MCP's rules at {defect}")
+            }
             Self::MalformedDefinition(cause) => {
                 write!(f, "not a tool definition: {}", foreign(cause))
             }
             Self::ListFailed(error) => {
                 write!(f, "list_tools failed with {}: {}", error.code.0, foreign(&error.message))
             }
-            Self::EndlessList => write!(f, "list_tools did not end within {MOST_PAGES} pages"),
+            Self::EndlessList => {
+                write!(f, "list_tools repeats a page, or does not end within {MOST_PAGES} pages")
+            }
             Self::UnknownTask => f.write_str(
-                "a task's result cannot be checked, as this gate has no record of its call; \
-                 share one gate between connections, or raise its task_capacity",
+                "a task's result passed unchecked, as this gate has no record of its call: \
+                 another process or gate began it, or it is past the task_capacity",
             ),
         }
     }
 }
 
 impl std::error::Error for Fault {}
+
+#[doc(hidden)]
+impl From<Endless> for Fault {
+    fn from(_: Endless) -> Self {
+        Self::EndlessList
+    }
+}
 
 /// A call, or a task's result, that failed a check.
 #[derive(Clone, Debug)]
@@ -103,14 +121,15 @@ pub struct Rejection {
     pub tool: Option<String>,
     /// What is wrong.
     pub fault: Fault,
-    /// False if the gate only [observes](crate::Mode::Observe), and let it pass.
+    /// False if it was let pass: the gate only [observes](crate::Mode::Observe), or the fault is
+    /// [`Fault::UnknownTask`].
     pub enforced: bool,
 }
 
 impl Rejection {
     pub(crate) fn log(&self) {
         let (kind, enforced) = (self.fault.kind(), self.enforced);
-        if self.fault.is_callers() {
+        if self.fault.is_callers() || self.fault == Fault::UnknownTask {
             tracing::warn!(kind, enforced, "{self}");
         } else {
             tracing::error!(kind, enforced, "{self}");

@@ -14,83 +14,123 @@ use std::sync::{Arc, Weak};
 use quick_cache::Equivalent;
 use quick_cache::sync::Cache;
 use rmcp::model::JsonObject;
-use toolgate::{BuildError, Catalog, Registry, Validator};
+use toolgate::{BuildError, Catalog, Formats, Registry, Validator};
 
 static NO_CATALOG: Catalog = Catalog::EMPTY;
 
 type Resolved = Result<Validator, Box<BuildError>>;
 
+/// Where validators come from.
+#[derive(Clone)]
+pub(crate) struct Sources {
+    pub(crate) catalogs: Vec<&'static Catalog>,
+    pub(crate) formats: Formats,
+    pub(crate) capacity: usize,
+}
+
+impl Default for Sources {
+    fn default() -> Self {
+        Self { catalogs: Vec::new(), formats: Formats::default(), capacity: 4096 }
+    }
+}
+
 pub(crate) struct Schemas {
-    catalogs: Vec<&'static Catalog>,
-    capacity: usize,
+    sources: Sources,
+    /// The catalogs in which some tool asserts formats. With none, no call looks up its name.
+    asserting_catalogs: Vec<&'static Catalog>,
+    /// In the gate's own format mode.
     fallback: Registry,
+    asserting_fallback: Registry,
     by_address: Cache<Held, Resolved>,
 }
 
 impl Schemas {
-    pub(crate) fn new(catalogs: Vec<&'static Catalog>, capacity: usize) -> Self {
-        let fallback = Registry::new(&NO_CATALOG, capacity);
-        Self { catalogs, capacity, fallback, by_address: Cache::new(capacity) }
+    pub(crate) fn new(sources: Sources) -> Self {
+        let registry = |formats| Registry::new(&NO_CATALOG, sources.capacity).formats(formats);
+        let mut asserting_catalogs = sources.catalogs.clone();
+        asserting_catalogs.retain(|it| it.tools().any(|tool| asserts(it, tool.name())));
+        Self {
+            asserting_catalogs,
+            fallback: registry(sources.formats),
+            asserting_fallback: registry(Formats::Assertion),
+            by_address: Cache::new(sources.capacity),
+            sources,
+        }
     }
 
-    pub(crate) fn with_catalog(&self, catalog: &'static Catalog) -> Self {
-        Self::new([&self.catalogs[..], &[catalog]].concat(), self.capacity)
+    pub(crate) fn sources(&self) -> &Sources {
+        &self.sources
     }
 
-    pub(crate) fn with_capacity(&self, capacity: usize) -> Self {
-        Self::new(self.catalogs.clone(), capacity)
+    /// The least that the schemas of `tool` must assert. It goes by the name, so that editing a
+    /// schema, which takes it out of its catalog, does not stop the assertion.
+    pub(crate) fn formats_of(&self, tool: &str) -> Formats {
+        let is_asserted = self.asserting_catalogs.iter().any(|catalog| asserts(catalog, tool));
+        if is_asserted { Formats::Assertion } else { self.sources.formats }
     }
 
-    pub(crate) fn resolve(&self, schema: &Arc<JsonObject>) -> Resolved {
-        if let Some(resolved) = self.by_address.get(&Address(Arc::as_ptr(schema).addr())) {
+    pub(crate) fn resolve(&self, schema: &Arc<JsonObject>, formats: Formats) -> Resolved {
+        if let Some(resolved) = self.by_address.get(&Key(Arc::as_ptr(schema).addr(), formats)) {
             return resolved;
         }
-        let resolved = self.resolve_by_value(schema);
+        let resolved = self.resolve_by_value(schema, formats);
         // A schema that the server built for this one call will not come back.
         if Arc::strong_count(schema) > 1 {
-            self.by_address.insert(Held(Arc::downgrade(schema)), resolved.clone());
+            self.by_address.insert(Held(Arc::downgrade(schema), formats), resolved.clone());
         }
         resolved
     }
 
-    fn resolve_by_value(&self, schema: &JsonObject) -> Resolved {
-        match self.catalogs.iter().find_map(|catalog| catalog.find_object(schema)) {
+    fn resolve_by_value(&self, schema: &JsonObject, formats: Formats) -> Resolved {
+        let mut catalogs = self.sources.catalogs.iter();
+        match catalogs.find_map(|catalog| catalog.find_object_with(schema, formats)) {
             Some(generated) => Ok(generated.clone()),
-            None => self.fallback.resolve_object(schema).map_err(Box::new),
+            None if formats == self.sources.formats => Ok(self.fallback.resolve_object(schema)?),
+            None => Ok(self.asserting_fallback.resolve_object(schema)?),
         }
     }
 }
 
-/// What the cache is asked for, which costs no reference count to make.
-#[derive(PartialEq, Hash)]
-struct Address(usize);
+fn asserts(catalog: &Catalog, tool: &str) -> bool {
+    catalog.formats_of(tool) == Some(Formats::Assertion)
+}
 
-/// An address that is kept from being reused.
-struct Held(Weak<JsonObject>);
+/// An address and a format mode: what the cache is asked for, which costs no reference count to make.
+#[derive(PartialEq)]
+struct Key(usize, Formats);
+
+impl Hash for Key {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
+    }
+}
+
+/// A key whose address is kept from being reused.
+struct Held(Weak<JsonObject>, Formats);
 
 impl Held {
-    fn address(&self) -> Address {
-        Address(self.0.as_ptr().addr())
+    fn key(&self) -> Key {
+        Key(self.0.as_ptr().addr(), self.1)
     }
 }
 
 impl Hash for Held {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.address().hash(state);
+        self.key().hash(state);
     }
 }
 
 impl PartialEq for Held {
     fn eq(&self, other: &Self) -> bool {
-        self.address() == other.address()
+        self.key() == other.key()
     }
 }
 
 impl Eq for Held {}
 
-impl Equivalent<Held> for Address {
+impl Equivalent<Held> for Key {
     fn equivalent(&self, held: &Held) -> bool {
-        *self == held.address()
+        *self == held.key()
     }
 }
 
@@ -100,18 +140,22 @@ mod tests {
 
     use super::*;
 
+    fn schemas() -> Schemas {
+        Schemas::new(Sources { capacity: 16, ..Sources::default() })
+    }
+
     fn at_most(maximum: u32) -> Arc<JsonObject> {
         Arc::new(JsonObject::from_iter([("maximum".to_owned(), json!(maximum))]))
     }
 
     /// Resolves `schema` as a call does, while the server keeps its own `Arc`.
     fn accepts(schemas: &Schemas, schema: &Arc<JsonObject>, number: u32) -> bool {
-        schemas.resolve(&Arc::clone(schema)).unwrap().is_valid(&json!(number))
+        schemas.resolve(&Arc::clone(schema), Formats::Annotation).unwrap().is_valid(&json!(number))
     }
 
     #[test]
     fn copies_of_a_schema_are_compiled_once_and_each_address_is_remembered() {
-        let schemas = Schemas::new(Vec::new(), 16);
+        let schemas = schemas();
         for copy in [at_most(1), at_most(1)].iter().cycle().take(6) {
             assert!(accepts(&schemas, copy, 1));
         }
@@ -120,14 +164,14 @@ mod tests {
 
     #[test]
     fn a_schema_built_for_one_call_is_not_remembered_by_address() {
-        let schemas = Schemas::new(Vec::new(), 16);
-        schemas.resolve(&at_most(1)).unwrap();
+        let schemas = schemas();
+        schemas.resolve(&at_most(1), Formats::Annotation).unwrap();
         assert_eq!((schemas.fallback.cached(), schemas.by_address.len()), (1, 0));
     }
 
     #[test]
     fn a_schema_edited_in_place_gets_a_new_validator() {
-        let schemas = Schemas::new(Vec::new(), 16);
+        let schemas = schemas();
         let mut schema = at_most(9);
         assert!(accepts(&schemas, &schema, 5));
         Arc::make_mut(&mut schema)["maximum"] = json!(1);
@@ -136,7 +180,7 @@ mod tests {
 
     #[test]
     fn short_lived_schemas_are_never_confused_and_do_not_pile_up() {
-        let schemas = Schemas::new(Vec::new(), 16);
+        let schemas = schemas();
         for maximum in 0..500 {
             // The allocator would gladly put each where the last one was.
             let schema = at_most(maximum);

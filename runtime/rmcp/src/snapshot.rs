@@ -11,20 +11,19 @@
 //! }
 //! ```
 //!
-//! A stale snapshot costs speed and asserted formats, but never checks a call against an old schema:
+//! A stale snapshot costs speed, but never checks a call against an old schema, since
 //! generated code serves only a schema equal to the advertised one.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::{env, fmt, fs, io};
+use std::{env, fmt, fs, io, process};
 
 use rmcp::ServerHandler;
-use rmcp::model::{ClientConfig, JsonObject, ProtocolVersion, RequestId, Tool};
-use rmcp::service::{RequestContext, serve_directly};
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use rmcp::model::Tool;
+use serde::Deserialize;
+use serde_json::json;
 use similar::TextDiff;
 use toolgate_core::printable::Printable;
+use toolgate_mcp::snapshot::{Omission, Snapshot};
 
 use crate::listing;
 use crate::rejection::Fault;
@@ -35,31 +34,27 @@ const UPDATE_VARIABLE: &str = "TOOLGATE_UPDATE";
 /// How much of a line of a diff is shown.
 const MOST_LINE_BYTES: usize = 1000;
 
-#[derive(Serialize, Deserialize)]
-struct Snapshot {
+#[derive(Deserialize)]
+struct Saved {
     tools: Vec<Tool>,
 }
 
 /// The text of a snapshot: a pretty-printed `tools/list` result, `{"tools": [...]}`.
 ///
 /// Tools are sorted by name and the keys of their schemas alphabetically, so the text depends
-/// neither on the order of a server's hash map nor on `serde_json`'s `preserve_order` feature.
+/// neither on the order of a server's hash map nor on `serde_json`'s `preserve_order` feature. A tool
+/// that would keep toolgate from opening the file is left out; [`check`] names it.
 #[must_use]
-#[expect(clippy::missing_panics_doc, reason = "a tool holds nothing that JSON cannot")]
 pub fn render(tools: &[Tool]) -> String {
-    let mut tools = tools.to_vec();
-    tools.sort_by(|a, b| a.name.cmp(&b.name));
-    for tool in &mut tools {
-        sort_keys(Arc::make_mut(&mut tool.input_schema));
-        tool.output_schema.iter_mut().map(Arc::make_mut).for_each(sort_keys);
-        tool.meta.iter_mut().for_each(|meta| sort_keys(meta));
-    }
-    serde_json::to_string_pretty(&Snapshot { tools }).expect("tools are JSON") + "\n"
+    snapshot_of(tools).to_string()
 }
 
-fn sort_keys(object: &mut JsonObject) {
-    object.sort_keys();
-    object.values_mut().for_each(Value::sort_all_objects);
+fn snapshot_of(tools: &[Tool]) -> Snapshot {
+    let mut snapshot = Snapshot::default();
+    for tool in tools {
+        snapshot.add(json!(tool).to_string().as_bytes());
+    }
+    snapshot
 }
 
 /// Checks that the file at `path` holds the tools that `server` lists, whatever its layout.
@@ -69,33 +64,24 @@ fn sort_keys(object: &mut JsonObject) {
 ///
 /// # Errors
 ///
-/// With a diff if the file has drifted; or if the tools cannot be listed, or the file cannot be read
-/// or written.
+/// With a diff if the file has drifted; or if the tools cannot be listed, one had to be left out, or
+/// the file cannot be read or written.
 pub async fn check(server: impl ServerHandler, path: impl AsRef<Path>) -> Result<(), Error> {
     let path = path.as_ref();
     let failure = |cause| Error { path: path.to_owned(), cause };
-    let listed = render(&list(&server).await.map_err(|fault| failure(Cause::List(fault)))?);
+    let tools = listing::for_anyone(&server).await.map_err(|fault| failure(Cause::List(fault)))?;
+    let snapshot = snapshot_of(&tools);
     let is_updating = env::var_os(UPDATE_VARIABLE).is_some_and(|value| value == "1");
-    reconcile(path, &listed, is_updating).map_err(failure)
-}
-
-async fn list(server: &impl ServerHandler) -> Result<Vec<Tool>, Fault> {
-    struct Idle;
-    impl ServerHandler for Idle {}
-
-    // A context needs a peer, and only a running service has one.
-    let caller = ClientConfig::default().with_protocol_version(ProtocolVersion::LATEST);
-    let service = serve_directly(Idle, (tokio::io::empty(), tokio::io::sink()), Some(caller));
-    let context = RequestContext::new(RequestId::Number(0), service.peer().clone());
-    let mut tools = Vec::new();
-    listing::for_each_page(server, &context, |page| tools.extend(page)).await?;
-    Ok(tools)
+    reconcile(path, &snapshot.to_string(), is_updating).map_err(failure)?;
+    match snapshot.omissions() {
+        [] => Ok(()),
+        omissions => Err(failure(Cause::Incomplete(omissions.to_vec()))),
+    }
 }
 
 fn reconcile(path: &Path, listed: &str, is_updating: bool) -> Result<(), Cause> {
     if is_updating || !path.try_exists()? {
-        path.parent().map(fs::create_dir_all).transpose()?;
-        return Ok(fs::write(path, listed)?);
+        return Ok(replace(path, listed)?);
     }
     let saved = fs::read_to_string(path)?;
     let saved = normalize(saved.trim_start_matches('\u{feff}'))?;
@@ -108,9 +94,24 @@ fn reconcile(path: &Path, listed: &str, is_updating: bool) -> Result<(), Cause> 
     Err(Cause::Drift(diff.unified_diff().context_radius(6).header("saved", "listed").to_string()))
 }
 
+/// Writes beside the file and renames, so that a failure leaves the old one whole.
+fn replace(path: &Path, text: &str) -> io::Result<()> {
+    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    path.parent().map(fs::create_dir_all).transpose()?;
+    let draft = path.with_added_extension(format!("{}.tmp", process::id()));
+    let written = fs::write(&draft, text).and_then(|()| fs::rename(&draft, &path));
+    written.inspect_err(|_| drop(fs::remove_file(&draft)))
+}
+
 fn normalize(text: &str) -> Result<String, Cause> {
-    let snapshot: Snapshot = serde_json::from_str(text).map_err(Cause::Malformed)?;
-    Ok(render(&snapshot.tools))
+    let saved: Saved = serde_json::from_str(text).map_err(Cause::Malformed)?;
+    let snapshot = snapshot_of(&saved.tools);
+    // A file with an entry too many must differ from the list.
+    Ok(if snapshot.tool_count() < saved.tools.len() {
+        text.to_owned()
+    } else {
+        snapshot.to_string()
+    })
 }
 
 /// Why [`check`] failed. `Debug` shows the message too, so `unwrap` and `?` print a readable diff.
@@ -124,6 +125,7 @@ enum Cause {
     Io(io::Error),
     Malformed(serde_json::Error),
     Drift(String),
+    Incomplete(Vec<Omission>),
 }
 
 impl From<io::Error> for Cause {
@@ -138,6 +140,10 @@ impl fmt::Display for Error {
         match &self.cause {
             Cause::List(fault) => return write!(f, " cannot be checked: {fault}"),
             Cause::Io(error) => return write!(f, ": {error}"),
+            Cause::Incomplete(omissions) => {
+                f.write_str(" cannot hold every tool:")?;
+                return omissions.iter().try_for_each(|omission| write!(f, "\n{omission}"));
+            }
             Cause::Malformed(error) => {
                 let error = error.to_string();
                 writeln!(f, " is not a tool list: {}", Printable::new(&error, MOST_LINE_BYTES))?;

@@ -1,78 +1,118 @@
 //! Fetching an upstream's tool list for a gateway.
 //!
-//! rmcp's `list_all_tools` fails as a whole on one entry that it cannot read, and may answer from
-//! its cache. This sends the requests itself and reads the entries one at a time.
+//! rmcp's `list_all_tools` fails as a whole on one entry that it cannot read, may answer from its
+//! cache, and waits for ever on a page that its transport has dropped. This sends the requests
+//! itself and reads the entries one at a time.
 
 use std::collections::HashSet;
+use std::time::Duration;
 
 use rmcp::model::{ListToolsRequest, ServerResult, Tool};
-use rmcp::{Peer, RoleClient, ServiceError};
+use rmcp::service::PeerRequestOptions;
+use rmcp::{ErrorData, Peer, RoleClient, ServiceError};
 use serde::Deserialize;
-use serde_json::Value;
+use toolgate_mcp::paging::{Endless, Page, read_list};
 
 use crate::admission::{Admission, Refusal};
 use crate::gate::Gate;
-use crate::listing::{MOST_PAGES, page_at};
-use crate::rejection::Fault;
+use crate::listing::page_at;
+use crate::rejection::{Fault, MOST_PAGES};
+use crate::sieve::{UNREADABLE_KEY, Unreadable, read_entries};
 
-/// A `tools/list` result whose entries are not yet read.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct RawPage {
-    tools: Vec<Value>,
-    next_cursor: Option<String>,
-}
+type Entry = Result<Tool, Unreadable>;
 
 impl Gate {
+    /// Gives [`admit_upstream`](Self::admit_upstream) this long for each page; the default is 30
+    /// seconds. Needs the `gateway` feature.
+    #[must_use]
+    pub fn upstream_timeout(self, upstream_timeout: Duration) -> Self {
+        Self { upstream_timeout, ..self }
+    }
+
     /// Fetches every page of an upstream's tool list afresh, and [admits](Self::admit) it. An entry
-    /// that is no tool definition is refused like a bad schema. Needs the `gateway` feature.
+    /// that is no tool definition is refused like a bad schema. Connect through a
+    /// [`sieve`](crate::sieve), since rmcp's own transports lose the whole page of some such entries.
+    /// Needs the `gateway` feature.
     ///
     /// # Errors
     ///
-    /// If a request fails, its answer is not a list of tools, or there are more than 1,000 pages.
+    /// If a request fails or [times out](Self::upstream_timeout), its answer is not a list of tools,
+    /// or the list repeats a page or has more than 1,000.
     pub async fn admit_upstream(
         &self,
         upstream: &Peer<RoleClient>,
     ) -> Result<Admission, ServiceError> {
         let (mut tools, mut malformed) = (Vec::new(), Vec::new());
-        let mut cursor = None;
-        for _ in 0..MOST_PAGES {
-            let request = ListToolsRequest { params: page_at(cursor), ..Default::default() };
-            cursor = match upstream.send_request(request.into()).await? {
-                ServerResult::ListToolsResult(page) => {
-                    tools.extend(page.tools);
-                    page.next_cursor
+        let fetch = |cursor| fetch_page(upstream, cursor, self.upstream_timeout);
+        let visit = |entries: Vec<Entry>| {
+            for entry in entries {
+                match entry {
+                    Ok(tool) => tools.push(tool),
+                    Err(Unreadable { name, cause }) => malformed
+                        .push(Refusal { tool: name, fault: Fault::MalformedDefinition(cause) }),
                 }
-                ServerResult::CustomResult(page) => {
-                    let page: RawPage = serde_json::from_value(page.0)
-                        .map_err(|_| ServiceError::UnexpectedResponse)?;
-                    for entry in &page.tools {
-                        match read_tool(entry) {
-                            Ok(tool) => tools.push(tool),
-                            Err(refusal) => malformed.push(refusal),
-                        }
-                    }
-                    page.next_cursor
-                }
-                _ => return Err(ServiceError::UnexpectedResponse),
-            };
-            if cursor.is_none() {
-                // Of a name listed twice, the upstream may mean the entry that could not be read.
-                let names: HashSet<_> =
-                    malformed.iter().filter_map(|refusal| refusal.tool.as_deref()).collect();
-                tools.retain(|tool| !names.contains(&*tool.name));
-                let mut admission = self.admit(tools);
-                admission.refused.append(&mut malformed);
-                return Ok(admission);
             }
-        }
-        Err(ServiceError::ListPaginationExceeded { max_pages: MOST_PAGES })
+            Ok(())
+        };
+        read_list(MOST_PAGES, name_of, fetch, visit).await.map_err(|Failure(error)| error)?;
+
+        // Of a name listed twice, the upstream may mean the entry that could not be read.
+        let names: HashSet<_> = malformed.iter().filter_map(|it| it.tool.as_deref()).collect();
+        tools.retain(|tool| !names.contains(&*tool.name));
+        let mut admission = self.admit(tools);
+        admission.refused.append(&mut malformed);
+        Ok(admission)
     }
 }
 
-fn read_tool(entry: &Value) -> Result<Tool, Refusal> {
-    Tool::deserialize(entry).map_err(|error| Refusal {
-        tool: entry["name"].as_str().map(str::to_owned),
-        fault: Fault::MalformedDefinition(error.to_string()),
-    })
+async fn fetch_page(
+    upstream: &Peer<RoleClient>,
+    cursor: Option<String>,
+    timeout: Duration,
+) -> Result<Page<Entry>, Failure> {
+    let request = ListToolsRequest { params: page_at(cursor), ..Default::default() };
+    let options = PeerRequestOptions::with_timeout(timeout);
+    let pending = upstream.send_request_with_option(request.into(), options).await?;
+    let ((tools, unreadable), next_cursor) = match pending.await_response().await? {
+        ServerResult::ListToolsResult(page) => {
+            let sifted = page.meta.as_ref().and_then(|meta| meta.get(UNREADABLE_KEY));
+            let sifted = sifted.and_then(|sifted| Vec::deserialize(sifted).ok());
+            ((page.tools, sifted.unwrap_or_default()), page.next_cursor)
+        }
+        ServerResult::CustomResult(result) => {
+            let text = result.0.to_string();
+            let page = Page::read(text.as_bytes()).ok_or(ServiceError::UnexpectedResponse)?;
+            (read_entries(page.tools), page.next_cursor)
+        }
+        _ => return Err(ServiceError::UnexpectedResponse.into()),
+    };
+    let entries = tools.into_iter().map(Ok).chain(unreadable.into_iter().map(Err));
+    Ok(Page { tools: entries.collect(), next_cursor })
+}
+
+fn name_of(entry: &Entry) -> &str {
+    match entry {
+        Ok(tool) => &tool.name,
+        Err(unreadable) => unreadable.name.as_deref().unwrap_or_default(),
+    }
+}
+
+/// An error that an endless list can be turned into.
+struct Failure(ServiceError);
+
+impl From<ServiceError> for Failure {
+    fn from(error: ServiceError) -> Self {
+        Self(error)
+    }
+}
+
+impl From<Endless> for Failure {
+    fn from(endless: Endless) -> Self {
+        Self(match endless {
+            Endless::TooManyPages(max_pages) => ServiceError::ListPaginationExceeded { max_pages },
+            Endless::RepeatedCursor(_) => {
+                ServiceError::McpError(ErrorData::internal_error(endless.to_string(), None))
+            }
+        })
+    }
 }

@@ -17,7 +17,7 @@ use rmcp::task_manager::{TaskManager, TaskOptions};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use toolgate::Catalog;
+use toolgate::{Catalog, Formats};
 use toolgate_rmcp::{Gate, Gated, InvalidArguments, Lookup, Mode};
 
 toolgate::validated_tool! {
@@ -41,6 +41,10 @@ toolgate::validated_tool! {
             "required": ["total"]
         }
     };
+    pub static DIARY = {
+        "name": "diary",
+        "inputSchema": { "type": "object", "properties": { "day": { "type": "string", "format": "date" } } }
+    };
     #[formats(assertion)]
     pub static BOOK = {
         "name": "book",
@@ -48,7 +52,7 @@ toolgate::validated_tool! {
     };
 }
 
-static READING: Catalog = toolgate::catalog![SEARCH, COUNT];
+static READING: Catalog = toolgate::catalog![SEARCH, COUNT, DIARY];
 static BOOKING: Catalog = toolgate::catalog![BOOK];
 
 /// The caller of a request whose `_meta` names none.
@@ -59,6 +63,10 @@ pub const ANYONE: &str = "anyone";
 pub enum Setting {
     /// Generated code for the tools of this module, from two catalogs.
     Catalogs,
+    /// [`Formats::Assertion`].
+    Asserting,
+    /// [`Gate::allow_unlisted`].
+    AllowUnlisted,
     /// [`Mode::Observe`].
     Observe,
     /// [`InvalidArguments::ProtocolError`].
@@ -102,6 +110,10 @@ pub struct Journal {
     pub rejections: Vec<(String, String, bool)>,
     /// How often `list_tools` ran.
     pub pages_listed: usize,
+    /// Whether `list_tools` had a progress token the last time that it ran.
+    pub listed_with_progress: bool,
+    /// Whether `call_tool` had one.
+    pub called_with_progress: bool,
     /// The gate's counters.
     pub counters: Value,
 }
@@ -128,6 +140,8 @@ impl Scripted {
         });
         let gate = settings.iter().fold(gate, |gate, setting| match setting {
             Setting::Catalogs => gate.catalog(&READING).catalog(&BOOKING),
+            Setting::Asserting => gate.formats(Formats::Assertion),
+            Setting::AllowUnlisted => gate.allow_unlisted(true),
             Setting::Observe => gate.mode(Mode::Observe),
             Setting::ProtocolError => gate.invalid_arguments(InvalidArguments::ProtocolError),
             Setting::GetTool => gate.lookup(Lookup::GetTool),
@@ -153,7 +167,9 @@ impl ServerHandler for Scripted {
         request: Option<PaginatedRequestParams>,
         context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        self.journal.lock().unwrap().pages_listed += 1;
+        let mut journal = self.journal.lock().unwrap();
+        journal.pages_listed += 1;
+        journal.listed_with_progress = context.meta.get_progress_token().is_some();
         let caller = context.meta.get("caller").and_then(Value::as_str).unwrap_or(ANYONE);
         let index = request.and_then(|it| it.cursor).map_or(0, |cursor| cursor.parse().unwrap());
         let script = self.script.lock().unwrap();
@@ -166,7 +182,9 @@ impl ServerHandler for Scripted {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        self.journal.lock().unwrap().arguments.push(json!(request.arguments));
+        let mut journal = self.journal.lock().unwrap();
+        journal.arguments.push(json!(request.arguments));
+        journal.called_with_progress = context.meta.get_progress_token().is_some();
         let Some(reply) = context.meta.get("reply") else {
             return Ok(CallToolResult::default().into());
         };

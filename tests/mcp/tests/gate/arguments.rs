@@ -4,7 +4,7 @@ use rmcp::ErrorData;
 use serde_json::{Value, json};
 use toolgate_rmcp::ToRmcp;
 use toolgate_rmcp_testbed::client::Answer;
-use toolgate_rmcp_testbed::scripted::{BOOK, SEARCH, Setting};
+use toolgate_rmcp_testbed::scripted::{SEARCH, Setting};
 
 use crate::session::{RAN, capped, dangling, everywhere, tool};
 
@@ -97,16 +97,20 @@ async fn a_refused_schema_stops_its_own_tool_and_no_other() {
 }
 
 #[tokio::test]
-async fn formats_are_asserted_by_a_catalog_entry_that_asks_for_it() {
-    for (settings, is_accepted) in [(&[][..], true), (&[Setting::Catalogs], false)] {
-        everywhere(settings, async |session| {
-            session.advertise([BOOK.to_rmcp()]).await;
-            assert_eq!(session.call("book", json!({ "day": "2028-02-29" })).await, RAN);
-            let answer = session.call("book", json!({ "day": "2027-02-29" })).await;
-            assert_eq!(answer == RAN, is_accepted, "{answer:?}");
-        })
-        .await;
-    }
+async fn an_unsupported_dialect_gets_an_error_that_says_so() {
+    everywhere(&[], async |session| {
+        let old = json!({ "$schema": "http://json-schema.org/draft-04/schema#", "type": "object" });
+        let input = json!({ "name": "input", "inputSchema": old });
+        let output = json!({ "name": "output", "inputSchema": {}, "outputSchema": old });
+        session.advertise([input, output].map(tool)).await;
+        let message =
+            "Unsupported JSON Schema dialect: this tool's schemas must be in 2020-12 or draft-07";
+        for name in ["input", "output"] {
+            let expected = Answer::Error(ErrorData::internal_error(message, None));
+            assert_eq!(session.call(name, json!({})).await, expected);
+        }
+    })
+    .await;
 }
 
 #[tokio::test]

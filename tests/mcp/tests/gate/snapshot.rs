@@ -28,22 +28,17 @@ async fn check(tools: [Tool; 2], path: &Path) -> Result<(), snapshot::Error> {
     snapshot::check(Paged(pages(tools.map(|tool| vec![tool]))), path).await
 }
 
-#[test]
-fn the_text_is_the_same_whatever_the_order() {
-    let a = tool(
-        json!({ "name": "a", "inputSchema": { "type": "object", "not": { "z": 1, "y": 2 } } }),
-    );
-    let b = tool(json!({ "name": "b", "inputSchema": {} }));
-    let expected = r#"{
+/// A file with hints in the order of rmcp's fields.
+const IN_FIELD_ORDER: &str = r#"{
   "tools": [
     {
       "name": "a",
       "inputSchema": {
-        "not": {
-          "y": 2,
-          "z": 1
-        },
         "type": "object"
+      },
+      "annotations": {
+        "title": "A",
+        "readOnlyHint": true
       }
     },
     {
@@ -53,7 +48,39 @@ fn the_text_is_the_same_whatever_the_order() {
   ]
 }
 "#;
-    assert_eq!(snapshot::render(&[b, a]), expected);
+
+fn unsorted_tools() -> [Tool; 2] {
+    let hints = json!({ "title": "A", "readOnlyHint": true });
+    let a = json!({ "name": "a", "inputSchema": { "type": "object" }, "annotations": hints });
+    [json!({ "name": "b", "inputSchema": {} }), a].map(tool)
+}
+
+#[test]
+fn tools_are_in_order_of_name_and_lead_with_it() {
+    let compact: String = snapshot::render(&unsorted_tools()).split_whitespace().collect();
+    let expected = concat!(
+        r#"{"tools":[{"name":"a","inputSchema":{"type":"object"},"#,
+        r#""annotations":{"readOnlyHint":true,"title":"A"}},{"name":"b","inputSchema":{}}]}"#,
+    );
+    assert_eq!(compact, expected);
+}
+
+#[tokio::test]
+async fn a_file_in_another_order_is_current_and_is_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("tools.json");
+    fs::write(&path, IN_FIELD_ORDER).unwrap();
+    check(unsorted_tools(), &path).await.unwrap();
+    assert_eq!(fs::read_to_string(&path).unwrap(), IN_FIELD_ORDER);
+}
+
+#[tokio::test]
+async fn a_tool_that_the_file_cannot_hold_is_named_and_the_rest_is_written() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("tools.json");
+    let message = check([capped("a", 1), capped("a", 2)], &path).await.unwrap_err().to_string();
+    assert!(message.ends_with(r#"tool "a" is left out: an earlier tool has the same name"#));
+    assert_eq!(fs::read_to_string(&path).unwrap(), snapshot::render(&[capped("a", 1)]));
 }
 
 #[tokio::test]

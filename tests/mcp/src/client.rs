@@ -63,6 +63,8 @@ pub enum Answer {
     InputRequired,
     /// A task with this id.
     Task(String),
+    /// A task that has failed with this error.
+    FailedTask(ErrorData),
     /// A JSON-RPC error.
     Error(ErrorData),
 }
@@ -72,6 +74,12 @@ impl Answer {
     #[must_use]
     pub fn bare_internal_error() -> Self {
         Self::Error(ErrorData::internal_error("Internal error", None))
+    }
+
+    /// A task that has failed with the -32603 that says nothing of its cause.
+    #[must_use]
+    pub fn failed_task() -> Self {
+        Self::FailedTask(ErrorData::internal_error("Internal error", None))
     }
 
     /// The -32602 for a call to `name`.

@@ -142,7 +142,7 @@ impl Session {
                     return from_value::<CallToolResult>(result.into()).unwrap().into();
                 }
                 Ok(TaskPayload::Failed { error }) => {
-                    return Answer::Error(from_value(error.into()).unwrap());
+                    return Answer::FailedTask(from_value(error.into()).unwrap());
                 }
                 Ok(_) => tokio::time::sleep(Duration::from_millis(2)).await,
                 Err(error) => return error.into(),

@@ -1,7 +1,7 @@
 //! Which definition a call is checked against.
 
-use rmcp::ServerHandler;
 use rmcp::model::PaginatedRequestParams;
+use rmcp::{ErrorData, ServerHandler};
 use serde_json::json;
 use toolgate_rmcp::{Gate, ToRmcp};
 use toolgate_rmcp_testbed::client::{self, Answer, Era};
@@ -113,14 +113,48 @@ async fn a_name_listed_twice_works_only_if_its_schemas_agree() {
 async fn a_list_that_fails_or_never_ends_fails_closed() {
     everywhere(&[], async |session| {
         // The tool is on the first page, whose cursor leads nowhere, or back to itself.
-        for cursor in ["1", "0"] {
+        let servers_own = Answer::Error(ErrorData::internal_error("the database is down", None));
+        for (cursor, expected) in [("1", servers_own), ("0", Answer::bare_internal_error())] {
             let mut list = pages([vec![capped("a", 1)]]);
             list[0].next_cursor = Some(cursor.into());
             session.advertise_pages(list).await;
-            assert_eq!(session.call("a", json!({})).await, Answer::bare_internal_error());
+            assert_eq!(session.call("a", json!({})).await, expected);
         }
         assert_eq!(session.faults().await, ["list-failed", "endless-list"]);
         assert!(session.journal().await.arguments.is_empty());
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn the_callers_progress_token_is_for_the_tool_and_not_for_the_gates_listing() {
+    everywhere(&[], async |session| {
+        session.advertise([capped("a", 1)]).await;
+        assert_eq!(session.call("a", json!({})).await, RAN);
+        let journal = session.journal().await;
+        assert_eq!((journal.listed_with_progress, journal.called_with_progress), (false, true));
+
+        session.client.list_tools(None).await.unwrap();
+        assert!(session.journal().await.listed_with_progress);
+    })
+    .await;
+}
+
+#[tokio::test]
+async fn unlisted_tools_can_be_allowed_and_are_checked_where_get_tool_knows_them() {
+    everywhere(&[Setting::AllowUnlisted], async |session| {
+        let lists = [(ANYONE.into(), pages([vec![capped("listed", 1)]]))];
+        let gettable = vec![capped("listed", 9), capped("hidden", 2)];
+        session.script(Script { lists: lists.into(), gettable }).await;
+        assert_eq!(session.call("listed", json!({ "n": 3 })).await, over(1));
+        assert_eq!(session.call("hidden", json!({ "n": 3 })).await, over(2));
+        assert_eq!(session.call("hidden", json!({ "n": 2 })).await, RAN);
+        assert_eq!(session.call("other", json!({ "n": 3 })).await, RAN);
+        assert_eq!(session.faults().await, ["invalid-arguments"; 2]);
+
+        // A list that cannot be read does not show that a tool is unlisted.
+        session.script(Script::default()).await;
+        assert_ne!(session.call("listed", json!({ "n": 3 })).await, RAN);
     })
     .await;
 }

@@ -3,10 +3,13 @@
 mod admission;
 mod arguments;
 mod conversion;
+mod formats;
 mod forwarding;
 mod lists;
 mod operators;
 mod output;
+mod router;
 mod session;
 mod snapshot;
 mod tasks;
+mod upstream;
