@@ -7,7 +7,7 @@ use toolgate_core::spelling::closest;
 use super::arguments::refuse_map;
 use super::entry::{Entry, Input};
 use super::json::Node;
-use super::resemblance::is_extension;
+use super::resemblance::{is_extension, is_type_name};
 use crate::diagnostic::{Finding, Part, Rule};
 
 /// The members under which the Chat API and Bedrock put a tool's fields.
@@ -182,7 +182,8 @@ fn schema_under<'a>(tool: &'a Node, keys: &[&str]) -> Result<Option<&'a Node>, F
 /// The schema in `{"json": ...}`. One that is not for an object is an argument called `json`.
 fn in_bedrock_wrapper(node: &Node) -> Option<&Node> {
     let inner = node.get("json").filter(|_| node.members().count() == 1)?;
-    inner.text("type").is_none_or(|name| name.eq_ignore_ascii_case("object")).then_some(inner)
+    let is_other_type = |name: &str| is_type_name(name) && !name.eq_ignore_ascii_case("object");
+    (!inner.text("type").is_some_and(is_other_type)).then_some(inner)
 }
 
 /// An error for the first key of `tool` that is nearly one of `keys`.

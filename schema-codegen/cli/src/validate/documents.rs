@@ -99,7 +99,16 @@ impl<R: Read> Documents<R> {
         append: impl FnOnce(&mut dyn BufRead, &mut Vec<u8>) -> io::Result<usize>,
     ) -> io::Result<usize> {
         let room = (MOST_MEBIBYTES << 20) - self.buffer.len();
-        let count = append(&mut (&mut self.reader).take(room as u64 + 1), &mut self.buffer)?;
+        let count = append(&mut (&mut self.reader).take(room as u64 + 1), &mut self.buffer);
+        let count = count.map_err(|error| {
+            if error.kind() != io::ErrorKind::InvalidData {
+                return error;
+            }
+            let breaks = memchr::memchr_iter(b'\n', &self.buffer).count();
+            // The first line of a longer document has been counted already.
+            let line = self.lines_read + breaks.max(1);
+            io::Error::other(format!("line {line}: {error}"))
+        })?;
         if count > room {
             return Err(io::Error::other(format!(
                 "a document is larger than {MOST_MEBIBYTES} MiB"

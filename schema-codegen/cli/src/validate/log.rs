@@ -22,7 +22,8 @@ pub struct Log<'a> {
     /// The name that was probably meant, for each unknown one so far.
     hints: HashMap<String, Option<&'a str>>,
     tallies: BTreeMap<String, Tally>,
-    malformed: usize,
+    /// How many documents were not JSON.
+    pub malformed: usize,
 }
 
 enum Tool<'a> {
@@ -113,8 +114,9 @@ impl<'a> Log<'a> {
                 Some(Verdict::new(line, validator.validate_json(arguments.as_bytes()).err()))
             }
         };
+        let tool = call.name.is_some().then_some(&*name);
         let is_valid = verdict.as_ref().map(|verdict| verdict.valid);
-        let printed = verdict.map_or(Ok(()), |it| out.print(&Verdict { tool: Some(&name), ..it }));
+        let printed = verdict.map_or(Ok(()), |it| out.print(&Verdict { tool, ..it }));
         self.tallies.entry(name).or_default().add(is_valid);
         printed
     }

@@ -137,6 +137,9 @@ impl<'a> Job<'a> {
         let problem = match &args.tool {
             _ if has_checked => return Ok(()),
             _ if is_empty => "is empty".to_owned(),
+            _ if matches!(self, Self::Calls(log) if log.malformed > 0) => {
+                "holds no tool call in well-formed JSON".to_owned()
+            }
             Some(tool) => format!("holds no call of {}", Printable::quoted(tool)),
             None => "holds no tool call; --calls reads whole messages, \
                      not bare arguments or the pieces of a stream"

@@ -155,8 +155,12 @@ fn other_traffic_holds_no_call() {
         json!({ "choices": [{ "delta": { "tool_calls": [piece] } }] }),
     ]);
     let ran = Shell::new().pipe(log, CALLS);
-    ran.assert_complains(2, "<stdin> holds no tool call");
+    ran.assert_complains(2, "<stdin> holds no tool call;");
     assert_eq!(ran.stdout, "");
+
+    let ran = Shell::new().pipe(format!("{call}\r{call}\r"), CALLS);
+    ran.assert_complains(2, "<stdin> holds no tool call in well-formed JSON");
+    assert!(ran.stdout.contains("bare carriage return"), "{ran:?}");
 }
 
 #[test]

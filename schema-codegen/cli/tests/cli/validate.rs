@@ -149,6 +149,6 @@ fn malformed_utf16_never_passes() {
     let text = [units("\u{feff}{}\n{\"a\": \""), vec![0xD800], units("\"}\n")].concat();
     let bytes: Vec<u8> = text.into_iter().flat_map(u16::to_le_bytes).collect();
     let ran = Shell::new().pipe(bytes, SEARCH);
-    ran.assert_complains(2, "malformed UTF-16");
+    ran.assert_complains(2, "line 2: the text is malformed UTF-16");
     assert_eq!(ran.stdout, ONE_VALID);
 }
