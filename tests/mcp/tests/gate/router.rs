@@ -11,7 +11,7 @@ use toolgate_rmcp::{Gate, Lookup, ToRmcp};
 use toolgate_rmcp_testbed::client::{Answer, Era};
 use toolgate_rmcp_testbed::scripted::{COUNT, Scripted};
 
-use crate::session::{RAN, Session, capped, in_process};
+use crate::session::{RAN, Session, capped, dangling, in_process, tool};
 
 fn router() -> Router<Scripted> {
     let echo = |arguments: JsonObject| CallToolResult::structured(arguments.into());
@@ -42,6 +42,17 @@ async fn the_routes_of_a_router_are_enforced_and_its_prompts_still_served() {
         assert_eq!(session.client.list_all_prompts().await.unwrap()[0].name, "greet");
         session.client.get_prompt(GetPromptRequestParams::new("greet")).await.unwrap();
     }
+}
+
+#[tokio::test]
+async fn a_wrapped_router_can_be_checked_at_start_up() {
+    let gate = Gate::new();
+    gate.check(&gate.wrap(router())).await.unwrap();
+
+    let bad = tool(json!({ "name": "bad", "inputSchema": dangling() }));
+    let server = gate.wrap(router().with_tool((bad, |_: JsonObject| String::new())));
+    let refused = gate.check(&server).await.unwrap_err().refused;
+    assert_eq!((refused.len(), refused[0].tool.as_deref()), (1, Some("bad")));
 }
 
 #[tokio::test]
