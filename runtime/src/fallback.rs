@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use bumpalo::Bump;
-use self_cell::{MutBorrow, self_cell};
 use serde_json::Value;
 use toolgate_admission::Compiler;
 use toolgate_core::program::{Program, Roots};
@@ -11,27 +10,10 @@ use toolgate_core::program::{Program, Roots};
 use crate::validator::Engine;
 use crate::{BuildError, Formats, Validator};
 
-self_cell!(
-    /// A program with the arena that it lives in.
-    struct Compiled {
-        owner: MutBorrow<Bump>,
-        #[covariant]
-        dependent: Program,
-    }
-);
-
-#[derive(Clone)]
-pub(crate) struct Fallback(Arc<Compiled>);
-
-// The arena is never touched after compilation, so a panic elsewhere cannot leave it half changed.
-impl std::panic::RefUnwindSafe for Fallback {}
-impl std::panic::UnwindSafe for Fallback {}
-
-impl Fallback {
-    #[inline]
-    pub fn program(&self) -> &Program<'_> {
-        self.0.borrow_dependent()
-    }
+/// A schema's own program.
+pub(crate) struct Fallback {
+    pub program: Program,
+    pub roots: Roots,
 }
 
 impl Validator {
@@ -65,13 +47,9 @@ impl Validator {
     fn build(
         add: impl FnOnce(&mut Compiler<'_>) -> Result<Roots, BuildError>,
     ) -> Result<Self, BuildError> {
-        const AN_ORDINARY_TOOL: usize = 4000;
-        let compiled =
-            Compiled::try_new(MutBorrow::new(Bump::with_capacity(AN_ORDINARY_TOOL)), |arena| {
-                let mut compiler = Compiler::new(arena.borrow_mut());
-                let roots = add(&mut compiler)?;
-                Ok(Program { nodes: compiler.finish(), roots })
-            })?;
-        Ok(Self(Engine::Fallback(Fallback(Arc::new(compiled)))))
+        let arena = Bump::new();
+        let mut compiler = Compiler::new(&arena);
+        let roots = add(&mut compiler)?;
+        Ok(Self(Engine::Fallback(Arc::new(Fallback { program: compiler.finish(), roots }))))
     }
 }

@@ -1,11 +1,10 @@
 //! A schema as generated code describes it.
 
-use std::ops::Range;
 use std::sync::OnceLock;
 
 use serde_json::{Map, Value};
 use toolgate_core::format::Formats;
-use toolgate_core::program::Program;
+use toolgate_core::program::{Program, Roots};
 
 use crate::validator::Engine;
 use crate::{Tool, Validator};
@@ -17,15 +16,17 @@ pub struct Generated {
     /// The verdict on anything else.
     pub other: fn(&Value) -> bool,
     /// What the scanner and the reports read.
-    pub program: Program<'static>,
+    pub program: &'static Program,
+    /// Where the schema starts in that.
+    pub roots: Roots,
     /// The tool's name, or the stem of the schema's file.
     pub name: &'static str,
     /// The stable digest of `name`.
     pub name_digest: u64,
     /// The tool's definition, or the bare schema.
     pub text: &'static str,
-    /// Where the schema is in `text`.
-    pub span: Range<usize>,
+    /// The schema alone.
+    pub schema_text: &'static str,
     /// The stable digest of the schema.
     pub digest: u64,
     /// How `format` was compiled.
@@ -40,10 +41,21 @@ pub type Parsed = OnceLock<Box<Value>>;
 impl Generated {
     pub(crate) fn schema(&self) -> &Value {
         self.parsed.get_or_init(|| {
-            serde_json::from_str(&self.text[self.span.clone()])
-                .expect("the build has parsed this text")
+            serde_json::from_str(self.schema_text).expect("the build has parsed this text")
         })
     }
+}
+
+/// The `length` bytes of `parts` from `start`.
+#[must_use]
+pub const fn part(parts: &[u8], start: usize, length: usize) -> &[u8] {
+    parts.split_at(start).1.split_at(length).0
+}
+
+/// The `length` bytes of `text` from `start`.
+#[must_use]
+pub const fn excerpt(text: &str, start: usize, length: usize) -> &str {
+    text.split_at(start).1.split_at(length).0
 }
 
 /// Refuses every instance.

@@ -58,17 +58,18 @@ pub mod __private {
     pub use std::iter::Iterator;
     pub use std::matches;
     pub use std::option::Option::{None, Some};
-    pub use std::prelude::v1::{From, String};
+    pub use std::prelude::v1::{From, Into, String};
 
     pub use serde_json::{Map, Number, Value};
     pub use toolgate_core::context::Context;
     pub use toolgate_core::format::{self, Formats};
     pub use toolgate_core::number::Num;
-    pub use toolgate_core::program::*;
+    pub use toolgate_core::program::{At, Bounds, NodeId, ObjectRule, Program, Roots, Values};
+    pub use toolgate_core::view::{Members, Place};
     pub use toolgate_core::{length, pattern};
     #[cfg(feature = "macros")]
     pub use toolgate_macros::validated_tool;
 
     pub use crate::catalog::{Slot, catalog, index, slots_for};
-    pub use crate::generated::{Generated, Parsed, refuse, tool, validator};
+    pub use crate::generated::{Generated, Parsed, excerpt, part, refuse, tool, validator};
 }

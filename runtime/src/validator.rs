@@ -3,7 +3,8 @@
 use std::fmt;
 
 use serde_json::{Map, Value};
-use toolgate_core::program::Program;
+use toolgate_core::program::{Program, Roots};
+use toolgate_core::view::View;
 use toolgate_core::{report, scan};
 
 use crate::Violations;
@@ -21,7 +22,7 @@ pub(crate) enum Engine {
     /// With a copy of its function for objects, which saves nearly every call a load.
     Generated(&'static Generated, fn(&Map<String, Value>) -> bool),
     #[cfg(feature = "dynamic")]
-    Fallback(crate::fallback::Fallback),
+    Fallback(std::sync::Arc<crate::fallback::Fallback>),
 }
 
 impl Validator {
@@ -33,9 +34,11 @@ impl Validator {
             (Engine::Generated(_, object), Value::Object(members)) => object(members),
             (Engine::Generated(generated, _), _) => (generated.other)(instance),
             #[cfg(feature = "dynamic")]
-            (Engine::Fallback(fallback), _) => {
-                toolgate_core::interpret::is_valid(fallback.program(), instance)
-            }
+            (Engine::Fallback(fallback), _) => toolgate_core::interpret::is_valid(
+                &fallback.program,
+                fallback.roots.verdict,
+                instance,
+            ),
         }
     }
 
@@ -45,11 +48,7 @@ impl Validator {
     /// With a report that holds none of the instance's values.
     #[inline]
     pub fn validate(&self, instance: &Value) -> Result<(), Violations> {
-        if self.is_valid(instance) {
-            Ok(())
-        } else {
-            Err(report::explain(self.program(), instance.into()))
-        }
+        if self.is_valid(instance) { Ok(()) } else { Err(self.explain(instance.into())) }
     }
 
     /// Whether `text` is well-formed JSON and valid. For ordinary schemas no `Value` is built.
@@ -58,7 +57,8 @@ impl Validator {
     #[inline]
     #[must_use]
     pub fn is_valid_json(&self, text: &[u8]) -> bool {
-        scan::is_valid(self.program(), text)
+        let (program, roots) = self.program();
+        scan::is_valid(program, roots, text)
     }
 
     /// Checks JSON text. This costs no more than [`is_valid_json`](Self::is_valid_json) if it is
@@ -68,7 +68,8 @@ impl Validator {
     /// With the report that the parsed text would get, or the line and column where it is malformed.
     #[inline]
     pub fn validate_json(&self, text: &[u8]) -> Result<(), Violations> {
-        report::validate_text(self.program(), text)
+        let (program, roots) = self.program();
+        report::validate_text(program, roots, text)
     }
 
     /// Checks the `arguments` of a tool call. Absent arguments count as `{}`.
@@ -84,11 +85,13 @@ impl Validator {
         let is_valid = match &self.0 {
             Engine::Generated(_, object) => object(members),
             #[cfg(feature = "dynamic")]
-            Engine::Fallback(fallback) => {
-                toolgate_core::interpret::is_valid_object(fallback.program(), members)
-            }
+            Engine::Fallback(fallback) => toolgate_core::interpret::is_valid_object(
+                &fallback.program,
+                fallback.roots.verdict,
+                members,
+            ),
         };
-        if is_valid { Ok(()) } else { Err(report::explain(self.program(), members.into())) }
+        if is_valid { Ok(()) } else { Err(self.explain(members.into())) }
     }
 
     /// Whether this runs generated code rather than the fallback.
@@ -106,12 +109,18 @@ impl Validator {
         }
     }
 
+    #[cold]
+    fn explain(&self, instance: View<'_>) -> Violations {
+        let (program, roots) = self.program();
+        report::explain(program, roots, instance)
+    }
+
     #[inline]
-    fn program(&self) -> &Program<'_> {
+    fn program(&self) -> (&Program, &Roots) {
         match &self.0 {
-            Engine::Generated(generated, _) => &generated.program,
+            Engine::Generated(generated, _) => (generated.program, &generated.roots),
             #[cfg(feature = "dynamic")]
-            Engine::Fallback(fallback) => fallback.program(),
+            Engine::Fallback(fallback) => (&fallback.program, &fallback.roots),
         }
     }
 }

@@ -10,7 +10,7 @@ use toolgate_core::printable::Printable;
 
 use crate::catalog::{self, Inspection};
 use crate::diagnostic::{Diagnostic, Error, Finding, Rule};
-use crate::emit::{self, Item, Options, Refusal};
+use crate::emit::{self, Options};
 use crate::read::walk::Input;
 
 const HEADER: &str =
@@ -150,7 +150,8 @@ impl Builder {
                     );
                 }
                 let options = Options { crate_path: self.absolute_crate_path()?, catalog: true };
-                let empty = emit::items(&[], &options).unwrap_or_default();
+                let empty =
+                    emit::compile(&[]).map(|empty| empty.to_source(&options)).unwrap_or_default();
                 Generated {
                     code: format!("{HEADER}{empty}"),
                     warnings: error.diagnostics().to_vec(),
@@ -173,25 +174,27 @@ impl Builder {
     /// Every file that cannot be read and every schema that is refused, all at once.
     pub fn generate(&self) -> Result<Generated, Error> {
         let options = Options { crate_path: self.absolute_crate_path()?, catalog: true };
-        let mut tokens = TokenStream::new();
+        let mut code = String::new();
         let inspection = catalog::inspect(&self.inputs, self.formats, self.warnings, |items| {
-            emit::items(items, &options).map(|emitted| tokens = emitted).err().unwrap_or_default()
+            emit::compile(items)
+                .map(|compiled| code = compiled.to_source(&options))
+                .err()
+                .unwrap_or_default()
         });
         let (errors, warnings): (Vec<_>, _) =
             inspection.diagnostics.into_iter().partition(Diagnostic::is_error);
         if !errors.is_empty() {
             return Err(Error::new(errors));
         }
-        // Tokens that are not Rust would be the emitter's fault, and rustc explains that best.
-        let code = syn::parse2(tokens.clone())
-            .map_or_else(|_| tokens.to_string(), |file| prettyplease::unparse(&file));
         Ok(Generated { code: format!("{HEADER}{code}"), warnings })
     }
 
     /// Reads and admits the files as [`build`](Self::build) would, without generating code.
     #[must_use]
     pub fn inspect(&self) -> Inspection {
-        catalog::inspect(&self.inputs, self.formats, self.warnings, refusals)
+        catalog::inspect(&self.inputs, self.formats, self.warnings, |items| {
+            emit::compile(items).err().unwrap_or_default()
+        })
     }
 
     fn destination(&self) -> Result<PathBuf, Diagnostic> {
@@ -225,17 +228,6 @@ impl Builder {
 
 fn invalid_setting(message: String, help: &str) -> Diagnostic {
     Finding::new(Rule::InvalidSetting, message, help).unplaced()
-}
-
-fn refusals(items: &[Item]) -> Vec<Refusal> {
-    let mut refusals = Vec::new();
-    for (index, item) in items.iter().enumerate() {
-        refusals.extend(item.schemas().filter_map(|(role, schema)| {
-            let error = toolgate_admission::check(&schema.value, item.formats).err()?;
-            Some(Refusal { item: index, is_output: role == "output", error })
-        }));
-    }
-    refusals
 }
 
 /// Leaves a file that already holds `text` alone, so that its time stamp triggers no rebuild.

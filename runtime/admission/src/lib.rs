@@ -6,50 +6,52 @@
 //!
 //! 1. `bounds` measures it, so that nothing later can be overwhelmed.
 //! 2. `document` finds its subschemas, checks the policy and resolves its references.
-//! 3. `lower` turns each subschema into a node, keyword for keyword.
+//! 3. `lower` turns each subschema into a node of the `ir`, keyword for keyword.
 //! 4. `simplify` derives nodes that give the same verdicts with less work.
-//! 5. `pack` keeps one copy of each node that is used, and places the guards.
+//! 5. `pack` writes the nodes that are used to a flat program, and places the guards.
 
 mod bounds;
 mod dialect;
 mod document;
-mod drafts;
+mod ir;
 mod keyword;
 mod lower;
 mod pack;
 pub mod pattern;
-mod rewrite;
 mod simplify;
 mod subschemas;
 
 use bumpalo::Bump;
 use serde_json::Value;
 use toolgate_core::format::{self, Format, Formats};
-use toolgate_core::program::{Node, Roots};
+use toolgate_core::program::{Program, Roots, Writer};
 use toolgate_core::refusal::BuildError;
 
 pub use bounds::{MAX_SCHEMA_BYTES, MAX_SCHEMA_DEPTH, Size, check_bounds};
 pub use dialect::Dialect;
 use document::Document;
 pub use keyword::Keyword;
-use pack::Packer;
+use lower::Shared;
+use simplify::Simplifier;
 pub use subschemas::Subschemas;
 
 /// Finds the checker of an asserted format.
 type FormatLookup = fn(&str) -> Option<&'static Format>;
 
-/// Compiles schemas into one table of nodes, in which they share their identical parts.
-pub struct Compiler<'a> {
-    arena: &'a Bump,
-    patterns: pattern::Patterns<'a>,
-    packer: Packer<'a>,
+/// Compiles schemas into one program, in which they share their identical parts.
+pub struct Compiler<'p> {
+    shared: Shared<'p>,
+    /// Holds the drafts of one schema at a time.
+    scratch: Bump,
 }
 
-impl<'a> Compiler<'a> {
-    /// A compiler whose nodes will live in `arena`.
+impl<'p> Compiler<'p> {
+    /// A compiler that keeps the patterns which it has seen in `arena`.
     #[must_use]
-    pub fn new(arena: &'a Bump) -> Self {
-        Self { arena, patterns: pattern::Patterns::new(arena), packer: Packer::new(arena) }
+    pub fn new(arena: &'p Bump) -> Self {
+        const AN_ORDINARY_TOOL: usize = 2000;
+        let shared = Shared { writer: Writer::default(), patterns: pattern::Patterns::new(arena) };
+        Self { shared, scratch: Bump::with_capacity(AN_ORDINARY_TOOL) }
     }
 
     /// Admits and compiles `schema`.
@@ -68,21 +70,14 @@ impl<'a> Compiler<'a> {
         formats: Option<FormatLookup>,
     ) -> Result<Roots, BuildError> {
         let document = Document::admit(schema)?;
-        let (drafts, root) = lower::lower(&document, formats, self.arena, &mut self.patterns)?;
-        Ok(self.packer.pack(simplify::Simplifier::new(drafts), root))
+        self.scratch.reset();
+        let (drafts, root) = lower::lower(&document, formats, &self.scratch, &mut self.shared)?;
+        Ok(pack::pack(&mut self.shared.writer, Simplifier::new(drafts), root))
     }
 
-    /// The nodes of every schema that was added.
+    /// The program of every schema that was added.
     #[must_use]
-    pub fn finish(self) -> &'a [Node<'a>] {
-        self.packer.finish()
+    pub fn finish(self) -> Program {
+        self.shared.writer.finish()
     }
-}
-
-/// Whether the policy admits `schema`.
-///
-/// # Errors
-/// With the first rule that it breaks.
-pub fn check(schema: &Value, formats: Formats) -> Result<(), BuildError> {
-    Compiler::new(&Bump::new()).add(schema, formats).map(drop)
 }

@@ -5,12 +5,11 @@ use std::fmt;
 use bumpalo::Bump;
 use serde_json::{Value, json};
 use toolgate_core::interpret;
-use toolgate_core::program::Program;
 use toolgate_core::refusal::BuildError;
 
 use crate::dialect::Dialect;
 use crate::document::Document;
-use crate::{Compiler, lower, simplify};
+use crate::{Compiler, Simplifier, lower, pack};
 
 /// The schema positions of a document.
 pub struct Subschemas<'s>(Document<'s>);
@@ -50,10 +49,13 @@ impl<'s> Subschemas<'s> {
         let positions: Vec<_> = asked.iter().filter_map(|it| document.position_of(it)).collect();
         let arena = Bump::new();
         let mut compiler = Compiler::new(&arena);
-        let (drafts, root) = lower::as_properties(&document, &positions, &arena)?;
-        let roots = compiler.packer.pack(simplify::Simplifier::new(drafts), root);
-        let program = Program { nodes: compiler.finish(), roots };
-        let accepts = |id: &usize| interpret::is_valid(&program, &json!({ id.to_string(): null }));
+        let (drafts, root) =
+            lower::as_properties(&document, &positions, &arena, &mut compiler.shared)?;
+        let roots = pack::pack(&mut compiler.shared.writer, Simplifier::new(drafts), root);
+        let program = compiler.finish();
+        let accepts = |id: &usize| {
+            interpret::is_valid(&program, roots.verdict, &json!({ id.to_string(): null }))
+        };
         Ok(positions.iter().map(accepts).collect())
     }
 }

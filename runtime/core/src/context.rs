@@ -4,61 +4,91 @@
 //! every long chain or wide fan of nodes, and a schema with none of those runs without a context.
 
 use foldhash::HashMap;
-use serde_json::Value;
 
 use crate::equality::first_repeat;
+use crate::limit::{Limit, MAX_DEPTH, MAX_OPEN_GUARDS};
 use crate::pattern;
-use crate::program::NodeId;
-use crate::view::{Place, View};
-
-/// How many levels of an instance validation follows.
-pub const MAX_DEPTH: u32 = 128;
-
-/// How many guards may be open at once. This bounds the stack that is borrowed from the heap.
-pub(crate) const MAX_OPEN_GUARDS: u32 = 8192;
-
-/// A limit that a validation reached. The instance is then refused, whatever encloses the place.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Limit {
-    /// The instance is nested deeper than [`MAX_DEPTH`].
-    Depth,
-    /// Subschemas are applied within each other too many times.
-    Nesting,
-    /// A pattern ran out of steps.
-    PatternSteps,
-}
-
-/// The depth of the members or items of a container at `depth`.
-pub(crate) fn descend(depth: u32) -> Result<u32, Limit> {
-    if depth < MAX_DEPTH { Ok(depth + 1) } else { Err(Limit::Depth) }
-}
-
-/// Runs `step` with enough stack to reach the next guard, however deep the caller is.
-pub fn with_stack<T>(step: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(512 << 10, 4 << 20, step)
-}
+use crate::stack::{self, Allowance};
+use crate::types::Types;
+use crate::view::{Json, Place};
 
 /// The state of one validation.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Context {
     limit: Option<Limit>,
     /// Those of a report's walk count too: they are on the same stack.
-    pub(crate) open_guards: u32,
+    open_guards: u32,
     /// Guards passed, not counting those inside a result that is remembered.
     work: u64,
-    remembered: Option<HashMap<(NodeId, Place), bool>>,
+    stack: Allowance,
     pattern_steps: pattern::Budget,
+    remembered: Option<Box<Remembered>>,
+}
+
+#[derive(Debug, Default)]
+struct Remembered {
+    verdicts: HashMap<(usize, Place), bool>,
+    /// Whether failures are kept however little they cost.
+    keeps_failures: bool,
+}
+
+impl Default for Context {
+    #[inline]
+    fn default() -> Self {
+        Self::on(Allowance::CALLER)
+    }
 }
 
 impl Context {
+    #[inline]
+    fn on(stack: Allowance) -> Self {
+        Self {
+            limit: None,
+            open_guards: 0,
+            work: 0,
+            stack,
+            pattern_steps: pattern::Budget::default(),
+            remembered: None,
+        }
+    }
+
     /// The verdict of `check`, which is no if it reached a limit.
     #[inline]
-    pub fn run(check: impl FnOnce(&mut Self) -> bool) -> bool {
+    pub fn run(check: impl Fn(&mut Self) -> bool + Sync) -> bool {
+        let (verdict, limit) = Self::with_enough_stack(check);
+        verdict && limit.is_none()
+    }
+
+    /// The result of `job`, and the first limit that it reached.
+    #[inline]
+    pub(crate) fn with_enough_stack<T: Send>(
+        job: impl Fn(&mut Self) -> T + Sync,
+    ) -> (T, Option<Limit>) {
         let mut context = Self::default();
-        check(&mut context) && context.limit.is_none()
+        let result = job(&mut context);
+        if context.limit == Some(Limit::Stack) {
+            return Self::on_larger_stacks(&job, result);
+        }
+        (result, context.limit)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn on_larger_stacks<T: Send>(
+        job: &(dyn Fn(&mut Self) -> T + Sync),
+        first: T,
+    ) -> (T, Option<Limit>) {
+        let mut outcome = (first, Some(Limit::Stack));
+        stack::retry(&mut |allowance| {
+            let mut context = Self::on(allowance);
+            outcome = (job(&mut context), context.limit);
+            context.limit != Some(Limit::Stack)
+        });
+        outcome
     }
 
     /// The first limit that was reached.
+    #[inline]
     pub(crate) fn limit(&self) -> Option<Limit> {
         self.limit
     }
@@ -69,66 +99,82 @@ impl Context {
         false
     }
 
-    /// Gives the verdict of `node` on `value`, which `check` computes, within the limits.
+    /// Gives the verdict of the node at index `node` on the value at `place`, which `check`
+    /// computes, within the limits.
     ///
     /// Only costly verdicts are remembered, so an ordinary call allocates nothing, and no verdict
     /// that is computed twice costs more than a constant number of guards.
     #[inline]
-    pub fn guard<'v>(
+    pub fn guard(
         &mut self,
-        node: NodeId,
-        value: impl Into<View<'v>> + Copy,
+        node: usize,
+        place: Place,
         depth: u32,
         check: impl FnOnce(&mut Self) -> bool,
     ) -> bool {
         const WORTH_A_TABLE: u64 = 256;
-        const WORTH_AN_ENTRY: u64 = 8;
-        const SAFE_ON_ANY_STACK: u32 = 3;
 
-        let is_ordinary = self.limit.is_none()
-            && depth < MAX_DEPTH
-            && self.open_guards < MAX_OPEN_GUARDS
-            && self.remembered.is_none();
+        let is_ordinary = self.limit.is_none() && depth < MAX_DEPTH && self.remembered.is_none();
         self.work += 1;
-        if !is_ordinary && let Some(verdict) = self.settled(node, value.into(), depth) {
+        if !is_ordinary && let Some(verdict) = self.settled(node, place, depth) {
             return verdict;
         }
         let work_before = self.work;
-        self.open_guards += 1;
-        let verdict = if self.open_guards <= SAFE_ON_ANY_STACK {
-            check(self)
-        } else {
-            with_stack(|| check(self))
-        };
-        self.open_guards -= 1;
-        let worth = if self.remembered.is_some() { WORTH_AN_ENTRY } else { WORTH_A_TABLE };
-        if self.work - work_before >= worth {
-            self.remember(node, value.into(), verdict);
-            self.work = work_before;
+        let verdict = self.open_guard() && check(self);
+        self.close_guard();
+        if self.remembered.is_some() || self.work - work_before >= WORTH_A_TABLE {
+            self.remember(node, place, verdict, work_before);
         }
         verdict
     }
 
+    /// Counts one more open guard. False if that reaches a limit.
+    #[inline]
+    pub(crate) fn open_guard(&mut self) -> bool {
+        const SAFE_ON_ANY_STACK: u32 = 3;
+        self.open_guards += 1;
+        if self.open_guards <= SAFE_ON_ANY_STACK {
+            true
+        } else if self.open_guards > MAX_OPEN_GUARDS {
+            self.reach(Limit::Nesting)
+        } else {
+            !self.stack.is_spent() || self.reach(Limit::Stack)
+        }
+    }
+
+    #[inline]
+    pub(crate) fn close_guard(&mut self) {
+        self.open_guards -= 1;
+    }
+
     /// The verdict, if a limit or an earlier result decides it.
-    fn settled(&mut self, node: NodeId, value: View<'_>, depth: u32) -> Option<bool> {
-        let levels = depth + u32::from(matches!(value, View::Array(_) | View::Object(_)));
+    fn settled(&mut self, node: usize, place: Place, depth: u32) -> Option<bool> {
+        let levels = depth + u32::from(place.kind.intersects(Types::ARRAY.or(Types::OBJECT)));
         if self.limit.is_some() {
             Some(false)
         } else if levels > MAX_DEPTH {
             Some(self.reach(Limit::Depth))
-        } else if self.open_guards >= MAX_OPEN_GUARDS {
-            Some(self.reach(Limit::Nesting))
         } else {
-            self.remembered.as_ref()?.get(&(node, value.place())).copied()
+            self.remembered.as_ref()?.verdicts.get(&(node, place)).copied()
         }
     }
 
     #[cold]
-    fn remember(&mut self, node: NodeId, value: View<'_>, verdict: bool) {
-        self.remembered.get_or_insert_default().insert((node, value.place()), verdict);
+    fn remember(&mut self, node: usize, place: Place, verdict: bool, work_before: u64) {
+        const WORTH_AN_ENTRY: u64 = 8;
+        let remembered = self.remembered.get_or_insert_default();
+        if self.work - work_before >= WORTH_AN_ENTRY || remembered.keeps_failures && !verdict {
+            remembered.verdicts.insert((node, place), verdict);
+            self.work = work_before;
+        }
     }
 
-    /// Whether the pattern that was compiled to `code` matches somewhere in `text`.
+    /// From now on, remembers every guard that fails. A report asks about those at each level.
+    pub(crate) fn keep_failures(&mut self) {
+        self.remembered.get_or_insert_default().keeps_failures = true;
+    }
+
+    /// Whether the pattern with this `code` matches somewhere in `text`.
     #[inline]
     pub fn matches(&mut self, code: &[u8], text: &str) -> bool {
         self.limit.is_none()
@@ -140,7 +186,7 @@ impl Context {
 
     /// `uniqueItems`, for an array found `depth` levels down.
     #[inline]
-    pub fn all_unique(&mut self, items: &[Value], depth: u32) -> bool {
+    pub fn all_unique<J: Json>(&mut self, items: &[J], depth: u32) -> bool {
         items.len() < 2
             || first_repeat(items, depth)
                 .map_or_else(|limit| self.reach(limit), |pair| pair.is_none())

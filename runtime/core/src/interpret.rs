@@ -1,262 +1,406 @@
 //! Runs a program on a parsed value. This is the fallback's engine, and the one that the scanner
 //! and the reports ask whenever they need a verdict.
 
+#![expect(clippy::inline_always, reason = "a call for each member would be a third of the time")]
+
 use serde_json::{Map, Number, Value};
 use smallvec::SmallVec;
 
 use crate::context::Context;
+use crate::length;
+use crate::member::Schemas;
 use crate::number::Num;
 use crate::program::{
-    ArrayRule, Claim, Logic, Member, Node, NodeId, ObjectRule, Program, Types, Unevaluated, Values,
-    count_is_within,
+    ArrayRule, At, Claim, Clause, List, Logic, Node, NodeId, NumberRange, ObjectRule, Program,
+    Shortcut, StringCheck, Table, Unevaluated, Values,
 };
-use crate::view::View;
+use crate::view::{Json, Members, View};
 
-/// Whether `value` is valid.
+/// Whether `value` satisfies the node `root`.
 #[must_use]
-pub fn is_valid(program: &Program<'_>, value: &Value) -> bool {
-    run(program, value)
+pub fn is_valid(program: &Program, root: NodeId, value: &Value) -> bool {
+    run(program, root, value.view())
 }
 
-/// Whether the object with these `members` is valid.
+/// Whether the object with these `members` satisfies the node `root`.
 #[must_use]
-pub fn is_valid_object(program: &Program<'_>, members: &Map<String, Value>) -> bool {
-    run(program, members)
+pub fn is_valid_object(program: &Program, root: NodeId, members: &Map<String, Value>) -> bool {
+    run::<Value>(program, root, View::Object(members))
 }
 
-#[inline]
-fn run<'v>(program: &Program<'_>, value: impl Into<View<'v>> + Copy) -> bool {
-    Context::run(|context| {
-        Interpreter { nodes: program.nodes }.holds(program.roots.verdict, value, context, 0)
-    })
+#[inline(always)]
+pub(crate) fn run<J: Json>(program: &Program, root: NodeId, value: View<'_, J>) -> bool {
+    Context::run(
+        #[inline(always)]
+        move |cx| Interpreter { program }.dispatch(root, value, cx, 0),
+    )
 }
 
 /// The claims of an `unevaluated*` keyword whose conditions an instance meets.
-pub(crate) type Standing = SmallVec<[Claim; 8]>;
+pub(crate) type MetClaims = SmallVec<[Claim; 8]>;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Interpreter<'a> {
-    pub nodes: &'a [Node<'a>],
+    pub program: &'a Program,
 }
 
 impl Interpreter<'_> {
-    /// Whether `value`, found `depth` levels down, satisfies `node`.
-    #[inline]
-    pub fn holds<'v>(
+    /// Whether `value`, found `depth` levels down, satisfies the node `id`.
+    #[inline(never)]
+    pub fn holds<J: Json>(
         self,
-        node: NodeId,
-        value: impl Into<View<'v>> + Copy,
+        id: NodeId,
+        value: &View<'_, J>,
         cx: &mut Context,
         depth: u32,
     ) -> bool {
-        self.check(&self.nodes[node.index()], value, cx, depth)
+        id.plain().contains(value.kind()) || self.dispatch(id, *value, cx, depth)
     }
 
-    /// Like `holds` for a member or item, but settles the usual one without a call.
-    #[inline]
-    pub fn child_holds(self, node: NodeId, value: &Value, cx: &mut Context, depth: u32) -> bool {
-        node.plain().covers(value) || self.holds(node, value, cx, depth + 1)
-    }
-
-    #[inline]
-    pub fn check<'v>(
-        self,
-        node: &Node<'_>,
-        value: impl Into<View<'v>> + Copy,
-        cx: &mut Context,
-        depth: u32,
-    ) -> bool {
-        if node.logic.is_empty() {
-            self.own(node, value, cx, depth)
-        } else {
-            self.whole(node, value, cx, depth)
-        }
+    /// Like `holds` for a member or item of what is `depth` levels down.
+    #[inline(always)]
+    pub fn child_holds<J: Json>(self, id: NodeId, value: &J, cx: &mut Context, depth: u32) -> bool {
+        value.is_covered_by(id.plain()) || self.constrained(id, value, cx, depth + 1)
     }
 
     #[inline(never)]
-    fn whole<'v>(
+    fn constrained<J: Json>(self, id: NodeId, value: &J, cx: &mut Context, depth: u32) -> bool {
+        self.dispatch(id, value.view(), cx, depth)
+    }
+
+    #[inline(always)]
+    fn dispatch<J: Json>(
         self,
-        node: &Node<'_>,
-        value: impl Into<View<'v>> + Copy,
+        id: NodeId,
+        value: View<'_, J>,
         cx: &mut Context,
         depth: u32,
     ) -> bool {
+        let program = self.program;
+        match value {
+            View::Object(members) => match id.shortcut() {
+                Shortcut::Object(rule) => self.object::<J>(rule, members, cx, depth),
+                _ => self.node_on_object::<J>(id, members, cx, depth),
+            },
+            View::Array(items) => match id.shortcut() {
+                Shortcut::Array(rule) => self.array(rule, items, cx, depth),
+                _ => self.node_on_array(id, items, cx, depth),
+            },
+            View::String(text) => match id.shortcut() {
+                Shortcut::Choice(table) => is_choice(program, table, text),
+                Shortcut::Length(bounds) => length::is_within(text, program.get(bounds)),
+                _ => self.node_on_string::<J>(id, text, cx, depth),
+            },
+            View::Number(number) => {
+                matches!(id.shortcut(), Shortcut::Range(range) if is_in_range(program.get(range), number))
+                    || self.node_on_number::<J>(id, number, cx, depth)
+            }
+            View::Bool(flag) => self.node_on_word::<J>(id, Some(flag), cx, depth),
+            View::Null => self.node_on_word::<J>(id, None, cx, depth),
+        }
+    }
+
+    // One function for each kind keeps the value in registers, and the dispatch above free of a frame.
+
+    #[inline(never)]
+    fn node_on_object<J: Json>(
+        self,
+        id: NodeId,
+        members: &J::Members,
+        cx: &mut Context,
+        depth: u32,
+    ) -> bool {
+        self.node(id, View::<J>::Object(members), cx, depth, |node, cx| {
+            node.object.is_none_or(|rule| self.object::<J>(rule, members, cx, depth))
+        })
+    }
+
+    #[inline(never)]
+    fn node_on_array<J: Json>(self, id: NodeId, items: &[J], cx: &mut Context, depth: u32) -> bool {
+        self.node(id, View::Array(items), cx, depth, |node, cx| {
+            node.array.is_none_or(|rule| self.array(rule, items, cx, depth))
+        })
+    }
+
+    #[inline(never)]
+    pub fn node_on_string<J: Json>(
+        self,
+        id: NodeId,
+        text: &str,
+        cx: &mut Context,
+        depth: u32,
+    ) -> bool {
+        self.node(id, View::<J>::String(text), cx, depth, |node, cx| {
+            self.program.list(node.string).all(|check| self.passes(check, text, cx))
+        })
+    }
+
+    #[inline(never)]
+    fn node_on_number<J: Json>(
+        self,
+        id: NodeId,
+        number: &Number,
+        cx: &mut Context,
+        depth: u32,
+    ) -> bool {
+        self.node(id, View::<J>::Number(number), cx, depth, |node, _| {
+            self.accepts_number(node, Num::of(number))
+        })
+    }
+
+    #[inline(never)]
+    fn node_on_word<J: Json>(
+        self,
+        id: NodeId,
+        flag: Option<bool>,
+        cx: &mut Context,
+        depth: u32,
+    ) -> bool {
+        self.node(id, flag.map_or(View::<J>::Null, View::Bool), cx, depth, |_, _| true)
+    }
+
+    /// Checks a whole node, of which `rule_holds` checks the rule for this kind of value.
+    #[inline(always)]
+    fn node<J: Json>(
+        self,
+        id: NodeId,
+        value: View<'_, J>,
+        cx: &mut Context,
+        depth: u32,
+        rule_holds: impl FnOnce(&Node, &mut Context) -> bool,
+    ) -> bool {
+        let (node, kind) = (self.program.node(id), value.kind());
         if let Some(simplified) = node.simplified {
-            return self.holds(simplified, value, cx, depth);
+            return self.holds(simplified, &value, cx, depth);
         }
-        self.own(node, value, cx, depth)
-            && node.logic.iter().all(|logic| self.logic(logic, value, cx, depth))
+        node.possible.intersects(kind)
+            && node.values.is_none_or(|values| is_listed(self.program, values, &value))
+            && rule_holds(&node, cx)
+            && (!node.with_logic.intersects(kind) || self.clauses(node.logic, &value, cx, depth))
     }
 
-    /// Checks a node without its logic.
+    /// Whether `text` passes one keyword.
     #[inline]
-    fn own<'v>(
-        self,
-        node: &Node<'_>,
-        value: impl Into<View<'v>> + Copy,
-        cx: &mut Context,
-        depth: u32,
-    ) -> bool {
-        let is_allowed = |kind| {
-            node.types.intersects(kind) && node.values.is_none_or(|values| is_listed(values, value))
-        };
-        match value.into() {
-            View::Object(members) => {
-                is_allowed(Types::OBJECT)
-                    && node.object.is_none_or(|rule| self.object(rule, members, cx, depth))
-            }
-            View::Array(items) => {
-                is_allowed(Types::ARRAY)
-                    && node.array.is_none_or(|rule| self.array(rule, items, cx, depth))
-            }
-            View::String(text) => string(node, text, cx),
-            View::Number(number) => is_allowed(Types::NUMBER) && self::number(node, number),
-            other => is_allowed(other.kind()),
+    pub fn passes(self, check: StringCheck, text: &str, cx: &mut Context) -> bool {
+        match check {
+            StringCheck::MinLength(least) => length::at_least(text, least),
+            StringCheck::MaxLength(most) => length::at_most(text, most),
+            StringCheck::Pattern(pattern) => cx.matches(self.program.code(pattern), text),
+            StringCheck::Format(format) => self.program.format(format).accepts_string(text),
         }
+    }
+
+    /// Whether `number` has an allowed type and passes the node's number checks.
+    #[inline]
+    pub fn accepts_number(self, node: &Node, number: Num) -> bool {
+        node.types.allows_number(number)
+            && self.program.list(node.number).all(|check| check.accepts(self.program, number))
     }
 
     #[inline(never)]
-    fn array(self, rule: &ArrayRule<'_>, items: &[Value], cx: &mut Context, depth: u32) -> bool {
+    fn array<J: Json>(self, at: At<ArrayRule>, items: &[J], cx: &mut Context, depth: u32) -> bool {
+        let rule = self.program.get(at);
         let rest = items.get(rule.prefix.len()..).unwrap_or_default();
-        rule.allows_length(items.len())
-            && rule
-                .prefix
-                .iter()
-                .zip(items)
-                .all(|(&node, item)| self.child_holds(node, item, cx, depth))
+        let compares_items = rule.unique || rule.contains.is_some();
+        rule.length.allows(items.len())
+            && (rule.prefix.is_empty() || self.prefix(rule.prefix, items, cx, depth))
             && (rule.rest == NodeId::ANY
                 || rest.iter().all(|item| self.child_holds(rule.rest, item, cx, depth)))
-            && rule.contains.is_none_or(|contains| {
-                count_is_within(items, contains.min, contains.max, |item| {
-                    self.child_holds(contains.node, item, cx, depth)
-                })
-            })
-            && (!rule.unique || cx.all_unique(items, depth))
+            && (!compares_items || self.compare_items(at, items, cx, depth))
     }
 
     #[inline(never)]
-    fn object(
+    fn prefix<J: Json>(
         self,
-        rule: &ObjectRule<'_>,
-        members: &Map<String, Value>,
+        prefix: List<NodeId>,
+        items: &[J],
         cx: &mut Context,
         depth: u32,
     ) -> bool {
-        if !rule.allows_length(members.len()) {
+        self.program
+            .list(prefix)
+            .zip(items)
+            .all(|(node, item)| self.child_holds(node, item, cx, depth))
+    }
+
+    /// `contains` and `uniqueItems`.
+    #[inline(never)]
+    pub fn compare_items<J: Json>(
+        self,
+        at: At<ArrayRule>,
+        items: &[J],
+        cx: &mut Context,
+        depth: u32,
+    ) -> bool {
+        let rule = self.program.get(at);
+        rule.contains.is_none_or(|contains| {
+            contains
+                .count
+                .allows_matches(items, |item| self.child_holds(contains.node, item, cx, depth))
+        }) && (!rule.unique || cx.all_unique(items, depth))
+    }
+
+    #[inline(never)]
+    fn object<J: Json>(
+        self,
+        at: At<ObjectRule>,
+        members: &J::Members,
+        cx: &mut Context,
+        depth: u32,
+    ) -> bool {
+        let (program, rule) = (self.program, self.program.get(at));
+        if rule.needs_more_than_a_pass && !rule.length.allows(members.count()) {
             return false;
         }
-        let by_name = rule.by_name();
-        let (mut found, mut next) = (0, 0);
-        for (name, value) in members {
-            let member = rule.members.get_in_order(name, &mut next).unwrap_or(&Member::UNKNOWN);
-            found |= member.required_bit;
-            let holds = match by_name.schema_of(member) {
-                Some(node) => self.child_holds(node, value, cx, depth),
-                None => self.each_schema_of(rule, name, member.node, cx, |node, cx| {
-                    self.child_holds(node, value, cx, depth)
-                }),
-            };
+        let mut missing = rule.required_mask;
+        for (name, value) in members.each() {
+            let member = rule.members.get(program, name).unwrap_or(rule.stranger());
+            missing &= !member.required_bit;
+            let holds = value.is_covered_by(member.only.plain())
+                || match member.only {
+                    NodeId::BY_NAME => self.by_name(at, name, value, cx, depth),
+                    node => self.constrained(node, value, cx, depth + 1),
+                };
             if !holds {
                 return false;
             }
         }
-        found == rule.required_mask()
-            && rule.required_beyond_mask().iter().all(|name| members.contains_key(*name))
+        missing == 0 && (!rule.needs_more_than_a_pass || self.has_unmasked::<J>(at, members))
+    }
+
+    /// Whether the required names that have no bit are there.
+    #[cold]
+    pub fn has_unmasked<J: Json>(self, at: At<ObjectRule>, members: &J::Members) -> bool {
+        let mut names = self.program.get(at).required_beyond_mask(self.program);
+        names.all(|name| members.has(self.program.text(name)))
+    }
+
+    #[inline(never)]
+    fn by_name<J: Json>(
+        self,
+        at: At<ObjectRule>,
+        name: &str,
+        value: &J,
+        cx: &mut Context,
+        depth: u32,
+    ) -> bool {
+        self.member_holds::<J>(at, name, cx, |node, cx| self.child_holds(node, value, cx, depth))
     }
 
     /// Whether `name` is allowed and its value `holds` under every schema that applies to it.
-    #[inline(never)]
-    pub fn each_schema_of(
+    #[inline]
+    pub fn member_holds<J: Json>(
         self,
-        rule: &ObjectRule<'_>,
+        at: At<ObjectRule>,
         name: &str,
-        declared: Option<NodeId>,
         cx: &mut Context,
         mut holds: impl FnMut(NodeId, &mut Context) -> bool,
     ) -> bool {
-        if rule.names != NodeId::ANY && !self.holds(rule.names, name, cx, 0) {
+        let rule = self.program.get(at);
+        if rule.names != NodeId::ANY && !self.holds(rule.names, &View::<J>::String(name), cx, 0) {
             return false;
         }
-        if declared.is_some_and(|node| !holds(node, cx)) {
-            return false;
-        }
-        let mut is_additional = declared.is_none();
-        for &(pattern, node) in rule.patterns {
-            let can_matter = node != NodeId::ANY || is_additional && rule.additional != NodeId::ANY;
-            if can_matter && cx.matches(pattern.code, name) {
-                is_additional = false;
-                if !holds(node, cx) {
-                    return false;
-                }
+        let mut schemas =
+            Schemas::new(self.program, &rule, name, rule.property(self.program, name));
+        while let Some((_, node)) = schemas.next(cx) {
+            if !holds(node, cx) {
+                return false;
             }
         }
-        !is_additional || holds(rule.additional, cx)
+        true
     }
 
     #[inline(never)]
-    pub fn logic<'v>(
+    fn clauses<J: Json>(
         self,
-        logic: &Logic<'_>,
-        value: impl Into<View<'v>> + Copy,
+        clauses: List<Clause>,
+        value: &View<'_, J>,
         cx: &mut Context,
         depth: u32,
     ) -> bool {
-        match (*logic, value.into()) {
-            (Logic::For(types, _), view) if !types.intersects(view.kind()) => true,
-            (Logic::Guard(node), _) => {
-                cx.guard(node, value, depth, |cx| self.holds(node, value, cx, depth))
-            }
+        let kind = value.kind();
+        self.program.list(clauses).all(|Clause { scope, logic }| {
+            !scope.intersects(kind) || self.logic(logic, value, cx, depth)
+        })
+    }
+
+    /// Checks `logic` on a value within its scope.
+    #[inline(always)]
+    pub fn logic<J: Json>(
+        self,
+        logic: Logic,
+        value: &View<'_, J>,
+        cx: &mut Context,
+        depth: u32,
+    ) -> bool {
+        let program = self.program;
+        match (logic, *value) {
+            (Logic::Guard(node), _) => cx.guard(node.index(), value.place(), depth, |cx| {
+                self.dispatch(node, *value, cx, depth)
+            }),
             (Logic::Tagged(tagged), View::Object(members)) => {
-                let case = |tag| tagged.case(tagged.values.position(tag));
-                self.holds(members.get(tagged.tag).map_or(tagged.absent, case), value, cx, depth)
+                let tagged = program.get(tagged);
+                let case = |tag: &J| {
+                    tagged.case(program, program.get(tagged.values).position(program, tag.view()))
+                };
+                let node = members.member(program.text(tagged.tag)).map_or(tagged.absent, case);
+                self.holds(node, value, cx, depth)
             }
-            (Logic::Dependency(dependency), View::Object(members)) => {
-                !members.contains_key(dependency.trigger)
-                    || dependency.required.iter().all(|name| members.contains_key(*name))
-                        && self.holds(dependency.node, value, cx, depth)
+            (Logic::Dependency(rule), View::Object(members)) => {
+                let (rule, has) = (program.get(rule), |name| members.has(program.text(name)));
+                !has(rule.trigger)
+                    || program.list(rule.required).all(has)
+                        && self.holds(rule.node, value, cx, depth)
             }
-            (Logic::UnevaluatedProperties(rule), view @ View::Object(members)) => {
-                let claims = self.standing(rule, view, cx, depth);
-                members.iter().all(|(name, value)| {
-                    self.covers_member(&claims, name, cx)
-                        || self.child_holds(rule.rest, value, cx, depth)
-                })
-            }
-            (Logic::UnevaluatedItems(rule), view @ View::Array(items)) => {
-                let claims = self.standing(rule, view, cx, depth);
-                items.iter().enumerate().all(|(index, item)| {
-                    self.covers_item(&claims, index, item, cx, depth)
-                        || self.child_holds(rule.rest, item, cx, depth)
-                })
-            }
-            // What does not combine is about another kind of instance.
-            _ => logic.combine(|node| self.holds(node, value, cx, depth)).unwrap_or(true),
+            (Logic::Unevaluated(rule), _) => self.unevaluated(rule, value, cx, depth),
+            _ => logic.combine(program, |node| self.holds(node, value, cx, depth)).unwrap_or(true),
         }
     }
 
-    pub fn standing(
+    #[inline(never)]
+    fn unevaluated<J: Json>(
         self,
-        rule: &Unevaluated<'_>,
-        value: View<'_>,
+        rule: Unevaluated,
+        value: &View<'_, J>,
         cx: &mut Context,
         depth: u32,
-    ) -> Standing {
-        rule.claims
-            .iter()
-            .copied()
+    ) -> bool {
+        let claims = self.met_claims(rule, value, cx, depth);
+        match *value {
+            View::Object(members) => members.each().all(|(name, value)| {
+                self.covers_member::<J>(&claims, name, cx)
+                    || self.child_holds(rule.rest, value, cx, depth)
+            }),
+            View::Array(items) => items.iter().enumerate().all(|(index, item)| {
+                self.covers_item(&claims, index, item, cx, depth)
+                    || self.child_holds(rule.rest, item, cx, depth)
+            }),
+            _ => true,
+        }
+    }
+
+    pub fn met_claims<J: Json>(
+        self,
+        rule: Unevaluated,
+        value: &View<'_, J>,
+        cx: &mut Context,
+        depth: u32,
+    ) -> MetClaims {
+        self.program
+            .list(rule.claims)
             .filter(|claim| self.holds(claim.when, value, cx, depth))
             .collect()
     }
 
-    pub fn covers_member(self, claims: &[Claim], name: &str, cx: &mut Context) -> bool {
-        claims.iter().any(|claim| self.holds(claim.covers, name, cx, 0))
+    pub fn covers_member<J: Json>(self, claims: &[Claim], name: &str, cx: &mut Context) -> bool {
+        claims.iter().any(|claim| self.holds(claim.covers, &View::<J>::String(name), cx, 0))
     }
 
-    pub fn covers_item(
+    pub fn covers_item<J: Json>(
         self,
         claims: &[Claim],
         index: usize,
-        item: &Value,
+        item: &J,
         cx: &mut Context,
         depth: u32,
     ) -> bool {
@@ -266,21 +410,20 @@ impl Interpreter<'_> {
     }
 }
 
-// These stay out of line, which keeps the dispatch above small enough to inline.
-
 #[inline(never)]
-fn is_listed<'v>(values: &Values<'_>, value: impl Into<View<'v>>) -> bool {
-    values.allows(value)
+fn is_choice(program: &Program, table: At<Table<u32>>, text: &str) -> bool {
+    program.get(table).get(program, text).is_some()
 }
 
 #[inline(never)]
-fn string(node: &Node<'_>, text: &str, cx: &mut Context) -> bool {
-    node.types.contains(Types::STRING)
-        && node.values.is_none_or(|values| values.allows(text))
-        && node.string.iter().all(|check| check.accepts(text, cx))
+fn is_listed<J: Json>(program: &Program, values: At<Values>, value: &View<'_, J>) -> bool {
+    program.get(values).allows(program, *value)
 }
 
-#[inline(never)]
-fn number(node: &Node<'_>, number: &Number) -> bool {
-    node.accepts_number(Num::of(number))
+#[inline(always)]
+fn is_in_range(range: NumberRange, number: &Number) -> bool {
+    match number.as_i64() {
+        Some(integer) => range.has_integer(integer),
+        None => number.as_f64().is_some_and(|float| range.has_float(float)),
+    }
 }

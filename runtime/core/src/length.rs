@@ -1,5 +1,19 @@
 //! String lengths in code points. The length in bytes usually settles a bound without counting.
 
+use crate::program::Bounds;
+
+/// `minLength` and `maxLength`.
+#[inline]
+pub(crate) fn is_within(text: &str, bounds: Bounds) -> bool {
+    let bytes = text.len() as u64;
+    bytes.div_ceil(4) >= bounds.min && bytes <= bounds.max || is_count_within(text, bounds)
+}
+
+#[inline(never)]
+fn is_count_within(text: &str, bounds: Bounds) -> bool {
+    bounds.allows(text.chars().count())
+}
+
 /// `minLength`.
 #[inline]
 #[must_use]

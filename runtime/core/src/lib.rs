@@ -5,11 +5,14 @@
 //! text, and [`report`] explains a refusal. The other modules are the primitives that those share
 //! with generated code, so that each keyword means one thing everywhere.
 
+mod compact;
 pub mod context;
 pub mod equality;
 pub mod format;
 pub mod interpret;
 pub mod length;
+pub mod limit;
+mod member;
 pub mod number;
 pub mod pattern;
 pub mod pointer;
@@ -19,4 +22,6 @@ pub mod refusal;
 pub mod report;
 pub mod scan;
 pub mod spelling;
+pub mod stack;
+mod types;
 pub mod view;

@@ -66,6 +66,12 @@ impl Num {
         value.is_multiple_of(divisor)
     }
 
+    /// The one spelling that equal numbers share.
+    pub(crate) fn canonical(self) -> Self {
+        let fits = |int: &i128| (i64::MIN.into()..=u64::MAX.into()).contains(int);
+        self.as_integer().filter(fits).map_or(self, Self::Int)
+    }
+
     /// Bytes that equal numbers share, and no others.
     pub(crate) fn canonical_bytes(self) -> [u8; 17] {
         let mut bytes = [0; 17];

@@ -1,28 +1,131 @@
-//! A borrowed instance.
+//! A borrowed instance, whichever way it was parsed.
 
 use serde_json::{Map, Number, Value};
 
-use crate::program::Types;
+use crate::types::Types;
 
-/// A JSON value that need not live in a [`Value`]: a member's name is validated as a string, and a
+/// A parsed JSON value: `serde_json`'s, or the compact one that text is read into.
+pub trait Json: Sized + Sync {
+    /// What an object holds.
+    type Members: Members<Self>;
+
+    /// What this is.
+    fn view(&self) -> View<'_, Self>;
+
+    /// Whether `types` holds every value of this one's kind.
+    #[inline]
+    fn is_covered_by(&self, types: Types) -> bool {
+        // The bits follow the order of the variants, so this is a shift and not a jump.
+        types.intersects(match self.view() {
+            View::Null => Types::NULL,
+            View::Bool(_) => Types::BOOLEAN,
+            View::Number(_) => Types::FRACTION,
+            View::String(_) => Types::STRING,
+            View::Array(_) => Types::ARRAY,
+            View::Object(_) => Types::OBJECT,
+        })
+    }
+}
+
+/// The members of an object.
+pub trait Members<J>: Sync {
+    /// Each name with its value, in the order of `serde_json`'s map.
+    fn each<'v>(&'v self) -> impl ExactSizeIterator<Item = (&'v str, &'v J)>
+    where
+        J: 'v;
+
+    /// The value of the member called `name`.
+    fn member(&self, name: &str) -> Option<&J>;
+
+    /// How many there are.
+    #[inline]
+    fn count(&self) -> usize {
+        self.each().len()
+    }
+
+    /// Whether one is called `name`.
+    #[inline]
+    fn has(&self, name: &str) -> bool {
+        self.member(name).is_some()
+    }
+}
+
+impl Json for Value {
+    type Members = Map<String, Value>;
+
+    #[inline]
+    fn view(&self) -> View<'_> {
+        match self {
+            Self::Null => View::Null,
+            Self::Bool(flag) => View::Bool(*flag),
+            Self::Number(number) => View::Number(number),
+            Self::String(text) => View::String(text),
+            Self::Array(items) => View::Array(items),
+            Self::Object(members) => View::Object(members),
+        }
+    }
+}
+
+impl Members<Value> for Map<String, Value> {
+    #[inline]
+    fn each<'v>(&'v self) -> impl ExactSizeIterator<Item = (&'v str, &'v Value)>
+    where
+        Value: 'v,
+    {
+        self.iter().map(|(name, value)| (name.as_str(), value))
+    }
+
+    fn member(&self, name: &str) -> Option<&Value> {
+        // Lengths settle most of these comparisons, where the map would hash or order the names.
+        const CHEAPER_THAN_A_LOOK_UP: usize = 8;
+        if self.len() > CHEAPER_THAN_A_LOOK_UP {
+            return self.get(name);
+        }
+        self.iter().find_map(|(other, value)| (other == name).then_some(value))
+    }
+}
+
+/// A JSON value that need not live in a [`Json`]: a member's name is validated as a string, and a
 /// call's arguments as an object, without copying either.
-#[derive(Clone, Copy)]
 #[expect(missing_docs, reason = "each variant is the JSON type of its name")]
-pub enum View<'v> {
+pub enum View<'v, J: Json = Value> {
     Null,
     Bool(bool),
     Number(&'v Number),
     String(&'v str),
-    Array(&'v [Value]),
-    Object(&'v Map<String, Value>),
+    Array(&'v [J]),
+    Object(&'v J::Members),
 }
 
-/// What tells one part of an instance from the others while it is borrowed.
-pub(crate) type Place = (Types, usize);
+impl<J: Json> Clone for View<'_, J> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
 
-impl View<'_> {
+impl<J: Json> Copy for View<'_, J> {}
+
+/// What tells one part of an instance from the others while it is borrowed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Place {
+    /// An array and its first item can share an address.
+    pub(crate) kind: Types,
+    address: usize,
+}
+
+impl Place {
+    /// The place of `value`.
     #[inline]
-    pub(crate) fn kind(self) -> Types {
+    pub fn of<'v>(value: impl Into<View<'v>>) -> Self {
+        value.into().place()
+    }
+}
+
+impl<J: Json> View<'_, J> {
+    /// Which of the six kinds of value this is.
+    #[inline]
+    #[must_use]
+    pub fn kind(self) -> Types {
         match self {
             Self::Null => Types::NULL,
             Self::Bool(_) => Types::BOOLEAN,
@@ -33,31 +136,25 @@ impl View<'_> {
         }
     }
 
+    #[inline]
     pub(crate) fn place(self) -> Place {
         let address = match self {
-            Self::Null => 0,
+            // An empty string may start where another one does.
+            Self::Null | Self::String("") => 0,
             Self::Bool(flag) => flag.into(),
             Self::Number(number) => std::ptr::from_ref(number).addr(),
             Self::String(text) => text.as_ptr().addr(),
             Self::Array(items) => items.as_ptr().addr(),
             Self::Object(members) => std::ptr::from_ref(members).addr(),
         };
-        // An array and its first item can share an address.
-        (self.kind(), address)
+        Place { kind: self.kind(), address }
     }
 }
 
 impl<'v> From<&'v Value> for View<'v> {
     #[inline]
     fn from(value: &'v Value) -> Self {
-        match value {
-            Value::Null => Self::Null,
-            Value::Bool(flag) => Self::Bool(*flag),
-            Value::Number(number) => Self::Number(number),
-            Value::String(text) => Self::String(text),
-            Value::Array(items) => Self::Array(items),
-            Value::Object(members) => Self::Object(members),
-        }
+        value.view()
     }
 }
 

@@ -7,9 +7,6 @@ use quote::{ToTokens, quote};
 
 use super::condition::Condition;
 
-/// Up to this many strings a `match` beats a table.
-pub(super) const MOST_STRING_ARMS: usize = 160;
-
 #[derive(Default)]
 pub(super) struct Arms {
     arms: Vec<(Vec<TokenStream>, TokenStream)>,

@@ -9,11 +9,14 @@ use std::collections::{HashMap, VecDeque};
 use heck::ToSnakeCase;
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{ToTokens, format_ident, quote};
-use toolgate_core::program::{Logic, Node, NodeId, StringCheck, Types};
+use toolgate_core::program::{At, NodeId, Program, Types, Values};
 
 use super::condition::Condition;
 use super::subject::{Subject, has_type, mentions, pattern};
 use super::tables::Tables;
+
+/// How many characters of a topic go into a function's name.
+const LONGEST_STEM: usize = 48;
 
 /// What one function checks.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -24,15 +27,15 @@ pub(super) enum Job {
     Own(NodeId, Subject),
     /// The rule that a node has for objects or arrays, which many nodes may share.
     Rule(NodeId, Subject),
+    /// Whether a string is one of a list, which many nodes may share too.
+    Choice(At<Values>),
 }
 
-pub(super) struct Functions<'a, 't> {
-    pub nodes: &'a [Node<'a>],
-    pub tables: &'t mut Tables<'a>,
-    /// For each node, whether checking it can reach a limit, and so needs `cx` and `depth`.
-    needs_context: Vec<bool>,
-    /// The first node that holds each rule, by the rule's address.
-    holders: HashMap<usize, NodeId>,
+pub(super) struct Functions<'a> {
+    pub program: &'a Program,
+    pub tables: Tables<'a>,
+    /// The first node that holds each rule, by the rule's offset.
+    holders: HashMap<(usize, Subject), NodeId>,
     names: HashMap<Job, Ident>,
     stems: HashMap<String, usize>,
     /// The functions that nothing written calls yet, with their topics.
@@ -40,39 +43,33 @@ pub(super) struct Functions<'a, 't> {
     queue: VecDeque<(Job, String)>,
     /// What the subschema under construction describes, which new functions are named after.
     pub topic: String,
-    written: TokenStream,
 }
 
-impl<'a, 't> Functions<'a, 't> {
-    pub fn new(nodes: &'a [Node<'a>], tables: &'t mut Tables<'a>) -> Self {
-        let mut functions = Self {
-            nodes,
-            tables,
-            needs_context: Vec::with_capacity(nodes.len()),
+impl<'a> Functions<'a> {
+    pub fn new(program: &'a Program) -> Self {
+        Self {
+            program,
+            tables: Tables::new(program),
             holders: HashMap::new(),
             names: HashMap::new(),
             stems: HashMap::new(),
             uncalled: HashMap::new(),
             queue: VecDeque::new(),
             topic: String::new(),
-            written: TokenStream::new(),
-        };
-        // Only a guard points at a later node.
-        for node in nodes {
-            let needs = functions.own_needs_context(node, Types::ALL)
-                || functions.logic_needs_context(node);
-            functions.needs_context.push(needs);
         }
-        functions
     }
 
-    pub fn finish(self) -> TokenStream {
-        self.written
+    /// Writes the functions that have been called so far, and those that they call.
+    pub fn write_queued(&mut self, out: &mut dyn FnMut(TokenStream)) {
+        while let Some((job, topic)) = self.queue.pop_front() {
+            self.topic = topic;
+            out(self.function(job));
+        }
     }
 
     /// The functions that give the verdict of `root` on an object, and on anything else.
     pub fn entry_points(&mut self, root: NodeId, topic: &str) -> (TokenStream, TokenStream) {
-        let is_only_objects = Types::OBJECT.contains(self.nodes[root.index()].types);
+        let is_only_objects = Types::OBJECT.contains(self.program.node(root).possible);
         let object = self.entry_point(root, Subject::Members, topic);
         (
             object,
@@ -85,13 +82,9 @@ impl<'a, 't> Functions<'a, 't> {
     }
 
     fn entry_point(&mut self, root: NodeId, subject: Subject, topic: &str) -> TokenStream {
-        topic.clone_into(&mut self.topic);
+        self.set_topic(topic);
         let call = self.check(root, subject).into_token_stream();
         self.queue_callees(&call);
-        while let Some((job, topic)) = self.queue.pop_front() {
-            self.topic = topic;
-            self.write(job);
-        }
         match self.job(root, subject, true).and_then(|job| self.names.get(&job)) {
             _ if mentions(&call, "cx") => {
                 quote!(|#subject| Context::run(|cx| { let depth = 0; #call }))
@@ -102,6 +95,10 @@ impl<'a, 't> Functions<'a, 't> {
                 quote!(|#subject| #call)
             }
         }
+    }
+
+    pub fn set_topic(&mut self, topic: &str) {
+        self.topic = topic.chars().take(LONGEST_STEM).collect();
     }
 
     /// Whether `subject` satisfies `node`.
@@ -134,7 +131,7 @@ impl<'a, 't> Functions<'a, 't> {
         if let Some(job) = self.job(id, subject, with_logic) {
             return self.call(job, &subject, depth);
         }
-        let types = self.nodes[id.index()].types;
+        let types = self.program.node(id).possible;
         if subject != Subject::Value || types == Types::ALL || types == Types::NONE {
             return Condition::Constant(types.intersects(subject.kind()));
         }
@@ -153,30 +150,34 @@ impl<'a, 't> Functions<'a, 't> {
 
     /// The function that the check calls, unless it is a matter of types or of unwrapping `value`.
     fn job(&mut self, id: NodeId, subject: Subject, with_logic: bool) -> Option<Job> {
-        let node = self.nodes[id.index()];
-        let kinds = node.types.and(subject.kind());
-        let has_logic =
-            with_logic && node.logic.iter().any(|logic| logic.scope().intersects(kinds));
-        let is_plain = Node { logic: &[], ..node }.unconstrained().contains(kinds)
-            && kinds.and(Types::NUMBER) != Types::INTEGER;
+        let node = self.program.node(id);
+        let kinds = node.possible.and(subject.kind());
+        let has_logic = with_logic && node.with_logic.intersects(kinds);
+        let is_plain = node.unchecked.contains(kinds) && kinds.and(Types::NUMBER) != Types::INTEGER;
         let is_one_type = subject == Subject::Value
             && Subject::TYPED.iter().any(|unwrapped| unwrapped.kind().contains(kinds));
-        let is_listed = node.values.is_some_and(|values| values.scope.intersects(kinds));
+        let listed = node.values.filter(|&values| self.program.get(values).scope.intersects(kinds));
         match subject {
             _ if is_one_type || is_plain && !has_logic => None,
             _ if has_logic => Some(Job::Whole(id, subject)),
-            Subject::Items | Subject::Members if !is_listed => self.rule(id, subject),
+            Subject::Items | Subject::Members if listed.is_none() => self.rule(id, subject),
+            Subject::Text if node.string.is_empty() => listed.map(Job::Choice),
             _ => Some(Job::Own(id, subject)),
         }
     }
 
     fn rule(&mut self, id: NodeId, subject: Subject) -> Option<Job> {
-        let node = &self.nodes[id.index()];
-        let address = match subject {
-            Subject::Members => std::ptr::from_ref(node.object?).addr(),
-            _ => std::ptr::from_ref(node.array?).addr(),
+        let node = self.program.node(id);
+        let offset = match subject {
+            Subject::Members => node.object?.offset(),
+            _ => node.array?.offset(),
         };
-        Some(Job::Rule(*self.holders.entry(address).or_insert(id), subject))
+        Some(Job::Rule(*self.holders.entry((offset, subject)).or_insert(id), subject))
+    }
+
+    /// Whether `text` is one of the `values`.
+    pub fn check_choice(&mut self, values: At<Values>) -> Condition {
+        self.call(Job::Choice(values), &Subject::Text, &quote!(depth))
     }
 
     /// Whether `subject`, an object or array, satisfies the rule that `node` has for it.
@@ -192,14 +193,14 @@ impl<'a, 't> Functions<'a, 't> {
     }
 
     fn name(&mut self, job: Job) -> Ident {
-        const LONGEST_STEM: usize = 48;
         // Many properties share one check for a scalar, so it is not named after the first of them.
         let topic = match job {
             Job::Own(node, subject @ (Subject::Text | Subject::Number))
-                if self.nodes[node.index()].values.is_none() =>
+                if self.program.node(node).values.is_none() =>
             {
-                self.nodes[node.index()]
-                    .types
+                self.program
+                    .node(node)
+                    .possible
                     .and(subject.kind())
                     .names()
                     .next()
@@ -240,12 +241,13 @@ impl<'a, 't> Functions<'a, 't> {
         }
     }
 
-    fn write(&mut self, job: Job) {
+    fn function(&mut self, job: Job) -> TokenStream {
         let (subject, body) = match job {
             Job::Whole(node, subject) => (subject, self.whole(node, subject).into_body()),
             Job::Own(node, subject) => (subject, self.own(node, subject).into_body()),
             Job::Rule(node, subject @ Subject::Members) => (subject, self.object(node)),
             Job::Rule(node, subject) => (subject, self.array(node)),
+            Job::Choice(values) => (Subject::Text, self.choice(values).into_body()),
         };
         let parameter = |name: &str| {
             if mentions(&body, name) { format_ident!("{name}") } else { format_ident!("_{name}") }
@@ -258,54 +260,17 @@ impl<'a, 't> Functions<'a, 't> {
         });
         self.queue_callees(&body);
         let name = &self.names[&job];
-        self.written.extend(quote!(fn #name(#first: #first_type #context) -> bool { #body }));
+        quote!(fn #name(#first: #first_type #context) -> bool { #body })
     }
 
+    /// Whether the job can reach a limit, and so needs `cx` and `depth`.
     fn job_needs_context(&self, job: Job) -> bool {
         match job {
-            Job::Whole(node, _) => self.needs_context[node.index()],
-            Job::Own(node, subject) | Job::Rule(node, subject) => {
-                self.own_needs_context(&self.nodes[node.index()], subject.kind())
+            Job::Whole(node, _) if self.program.node(node).is_logic_limited => true,
+            Job::Whole(node, subject) | Job::Own(node, subject) | Job::Rule(node, subject) => {
+                self.program.node(node).limited.intersects(subject.kind())
             }
+            Job::Choice(_) => false,
         }
-    }
-
-    fn own_needs_context(&self, node: &Node<'_>, kinds: Types) -> bool {
-        let needs = |node: NodeId| self.needs_context[node.index()];
-        let string = || {
-            node.string.iter().any(
-                |check| matches!(check, StringCheck::Pattern(pattern) if pattern.is_budgeted()),
-            )
-        };
-        let array = || {
-            node.array.is_some_and(|rule| {
-                let contains = rule.contains.map(|contains| contains.node);
-                rule.unique
-                    || rule.prefix.iter().copied().chain([rule.rest]).chain(contains).any(needs)
-            })
-        };
-        let object = || {
-            node.object.is_some_and(|rule| {
-                rule.properties()
-                    .map(|(_, node)| node)
-                    .chain([rule.additional, rule.names])
-                    .any(needs)
-                    || rule
-                        .patterns
-                        .iter()
-                        .any(|&(pattern, node)| pattern.is_budgeted() || needs(node))
-            })
-        };
-        kinds.contains(Types::STRING) && string()
-            || kinds.contains(Types::ARRAY) && array()
-            || kinds.contains(Types::OBJECT) && object()
-    }
-
-    fn logic_needs_context(&self, node: &Node<'_>) -> bool {
-        node.logic.iter().any(|logic| {
-            let mut needs = matches!(logic, Logic::Guard(_));
-            logic.for_each_node(|node| needs = needs || self.needs_context[node.index()]);
-            needs
-        })
     }
 }

@@ -4,23 +4,21 @@ use std::collections::HashMap;
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
-use toolgate_core::program::{Const, Logic, NodeId, Tagged, Types, Unevaluated};
+use toolgate_core::program::{Clause, Const, Logic, NodeId, Tagged, Types, Unevaluated};
 
-use super::arms::{Arms, MOST_STRING_ARMS};
+use super::arms::Arms;
 use super::condition::Condition;
-use super::containers::has_member;
 use super::functions::Functions;
 use super::literal::int;
 use super::subject::{Subject, binding, pattern};
-use super::tables;
+use super::tables::fits_a_match;
 
-impl<'a> Functions<'a, '_> {
+impl Functions<'_> {
     /// The logic of a node that applies to `subject`, which is of one of the `kinds`.
     pub(super) fn logic_for(&mut self, id: NodeId, kinds: Types, subject: Subject) -> Condition {
-        let applicable =
-            self.nodes[id.index()].logic.iter().filter(|logic| logic.scope().intersects(kinds));
-        Condition::all(applicable.map(|logic| {
-            let scope = logic.scope();
+        let clauses = self.program.list(self.program.node(id).logic);
+        let applicable = clauses.filter(|clause| clause.scope.intersects(kinds));
+        Condition::all(applicable.map(|Clause { scope, logic }| {
             if scope.contains(kinds) {
                 return self.keyword(logic, subject);
             }
@@ -33,14 +31,15 @@ impl<'a> Functions<'a, '_> {
         }))
     }
 
-    fn keyword(&mut self, logic: &Logic<'a>, subject: Subject) -> Condition {
-        let mut check = |node: &NodeId| self.check(*node, subject);
+    fn keyword(&mut self, logic: Logic, subject: Subject) -> Condition {
+        let program = self.program;
+        let mut check = |node| self.check(node, subject);
         match logic {
-            Logic::Ref { node, .. } | Logic::For(_, node) => check(node),
-            Logic::All(nodes) => Condition::all(nodes.iter().map(check)),
-            Logic::Any(nodes) => Condition::any(nodes.iter().map(check)),
+            Logic::Ref(node, _) => check(node),
+            Logic::All(nodes) => Condition::all(program.list(nodes).map(check)),
+            Logic::Any(nodes) => Condition::any(program.list(nodes).map(check)),
             Logic::One(nodes) => {
-                let counts = nodes.iter().map(check).map(|check| quote!(matched += u8::from(#check); if matched > 1 { break 'one false; }));
+                let counts = program.list(nodes).map(check).map(|check| quote!(matched += u8::from(#check); if matched > 1 { break 'one false; }));
                 Condition::Block(quote!('one: { let mut matched = 0; #(#counts)* matched == 1 }))
             }
             Logic::Not(node) => check(node).not(),
@@ -50,30 +49,35 @@ impl<'a> Functions<'a, '_> {
                 Condition::Block(quote!(if #condition { #then } else { #otherwise }))
             }
             Logic::Dependency(rule) => {
+                let rule = program.get(rule);
+                let (schema, required) = (check(rule.node), program.list(rule.required));
                 let then =
-                    Condition::all(rule.required.iter().map(has_member).chain([check(&rule.node)]));
-                Condition::any([has_member(&rule.trigger).not(), then])
+                    Condition::all(required.map(|name| self.has_member(name)).chain([schema]));
+                Condition::any([self.has_member(rule.trigger).not(), then])
             }
             Logic::Guard(node) => {
-                let (id, check) = (tables::id(*node), check(node).into_token_stream());
+                let (id, check) = (int(node.index()), check(node).into_token_stream());
                 let cx = binding("cx", &check);
-                Condition::Atom(quote!(cx.guard(#id, #subject, depth, |#cx| #check)))
+                Condition::Atom(quote!(cx.guard(#id, Place::of(#subject), depth, |#cx| #check)))
             }
-            Logic::Tagged(rule) => self.tagged(rule),
-            Logic::UnevaluatedProperties(rule) | Logic::UnevaluatedItems(rule) => {
-                self.unevaluated(rule, subject)
-            }
+            Logic::Tagged(rule) => self.tagged(&program.get(rule)),
+            Logic::Unevaluated(rule) => self.unevaluated(rule, subject),
         }
     }
 
-    fn tagged(&mut self, rule: &Tagged<'a>) -> Condition {
+    fn tagged(&mut self, rule: &Tagged) -> Condition {
         let topic = self.topic.clone();
-        let is_spelled_out = rule.values.others.is_empty() && rule.cases.len() <= MOST_STRING_ARMS;
+        let (program, values) = (self.program, self.program.get(rule.values));
+        let is_spelled_out = values.others.is_empty()
+            && fits_a_match(program.list(values.strings.entries).map(|entry| entry.name));
         let mut cases = Arms::default();
-        for (position, (value, &node)) in rule.values.listed.iter().zip(rule.cases).enumerate() {
+        for (position, (value, node)) in
+            program.list(values.listed).zip(program.list(rule.cases)).enumerate()
+        {
             let mut label = int(position).into_token_stream();
-            if let Const::String(text) = *value {
-                text.clone_into(&mut self.topic);
+            if let Const::String(text) = value {
+                let text = program.text(text);
+                self.set_topic(text);
                 label = if is_spelled_out { quote!(#text) } else { label };
             }
             cases.add(quote!(Some(#label)), self.check(node, Subject::Members).into_token_stream());
@@ -83,24 +87,27 @@ impl<'a> Functions<'a, '_> {
             quote!(tag.as_str())
         } else {
             let values = self.tables.values(rule.values);
-            quote!(#values.position(tag))
+            quote!(PROGRAM.position_of_value(#values, tag.into()))
         };
         let cases =
             cases.finish(&scrutinee, self.check(rule.other, Subject::Members)).into_token_stream();
-        let (name, tag, absent) =
-            (rule.tag, binding("tag", &cases), self.check(rule.absent, Subject::Members));
+        let (name, tag, absent) = (
+            self.tables.text(rule.tag),
+            binding("tag", &cases),
+            self.check(rule.absent, Subject::Members),
+        );
         Condition::Block(quote! {
-            match members.get(#name) {
+            match members.member(#name) {
                 Some(#tag) => #cases,
                 None => #absent,
             }
         })
     }
 
-    fn unevaluated(&mut self, rule: &Unevaluated<'a>, subject: Subject) -> Condition {
+    fn unevaluated(&mut self, rule: Unevaluated, subject: Subject) -> Condition {
         let (mut conditions, mut ways) = (TokenStream::new(), Vec::new());
         let mut flags = HashMap::new();
-        for claim in rule.claims {
+        for claim in self.program.list(rule.claims) {
             let count = flags.len();
             let stands =
                 flags.entry(claim.when).or_insert_with(|| match self.check(claim.when, subject) {

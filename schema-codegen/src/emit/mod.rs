@@ -3,7 +3,7 @@
 //! All the items of one call share a private module, which holds three things:
 //!
 //! - `functions`: one for each distinct subschema, which answers yes or no for a parsed value;
-//! - `tables`: the same nodes as `static` data, which the scanner and the reports read;
+//! - `tables`: the program as a few literals, which the scanner and the reports read;
 //! - a record for each schema, which ties the two to its text.
 //!
 //! Text from a schema reaches the output only as string literals, and as the ASCII letters and
@@ -13,59 +13,23 @@ mod arms;
 mod condition;
 mod containers;
 mod functions;
+mod item;
 mod keywords;
 mod literal;
 mod logic;
 mod subject;
 mod tables;
 
-use std::ops::Range;
-
-use bumpalo::Bump;
 use proc_macro2::{Span, TokenStream};
-use quote::{format_ident, quote};
-use serde_json::Value;
-use syn::{Attribute, Ident, Visibility};
-use toolgate_admission::Compiler;
+use quote::{ToTokens, format_ident, quote};
+use syn::{Ident, Visibility};
 use toolgate_core::equality::Digest;
 use toolgate_core::format::Formats;
 use toolgate_core::program::Roots;
-use toolgate_core::refusal::BuildError;
 
 use self::functions::Functions;
+pub(crate) use self::item::{Compiled, Item, Kind, Refusal, Schema, compile};
 use self::literal::{hex, int};
-
-/// A tool or a bare schema that becomes one `static`.
-pub(crate) struct Item {
-    pub ident: Ident,
-    pub visibility: Visibility,
-    /// The user's own. A line of documentation is added if they have none.
-    pub attributes: Vec<Attribute>,
-    /// The tool's name, or the stem of the schema's file.
-    pub name: String,
-    /// The whole definition or bare schema, as compact JSON.
-    pub text: String,
-    pub formats: Formats,
-    pub kind: Kind,
-}
-
-pub(crate) enum Kind {
-    Tool { input: Schema, output: Option<Schema> },
-    Schema(Schema),
-}
-
-pub(crate) struct Schema {
-    pub value: Value,
-    /// Where the schema is in its item's `text`.
-    pub span: Range<usize>,
-}
-
-/// A schema that admission refused.
-pub(crate) struct Refusal {
-    pub item: usize,
-    pub is_output: bool,
-    pub error: BuildError,
-}
 
 pub(crate) struct Options {
     /// An absolute path to the `toolgate` crate.
@@ -75,15 +39,6 @@ pub(crate) struct Options {
 }
 
 impl Item {
-    /// Its schemas, each with the word that names its role.
-    pub fn schemas(&self) -> impl Iterator<Item = (&'static str, &Schema)> {
-        let (first, output) = match &self.kind {
-            Kind::Tool { input, output } => (("input", input), output.as_ref()),
-            Kind::Schema(schema) => (("schema", schema), None),
-        };
-        std::iter::once(first).chain(output.map(|output| ("output", output)))
-    }
-
     /// The name of one of its private `static`s. Items under exclusive `cfg`s may share an `ident`.
     fn record(&self, role: &str) -> Ident {
         let conditions =
@@ -98,49 +53,62 @@ impl Item {
     }
 }
 
-/// Admits and compiles `items`. Every refusal comes back at once.
-pub(crate) fn items(items: &[Item], options: &Options) -> Result<TokenStream, Vec<Refusal>> {
-    let arena = Bump::new();
-    let mut compiler = Compiler::new(&arena);
-    let (mut roots, mut refusals) = (Vec::new(), Vec::new());
-    for (index, item) in items.iter().enumerate() {
-        for (role, schema) in item.schemas() {
-            match compiler.add(&schema.value, item.formats) {
-                Ok(root) => roots.push(root),
-                Err(error) => {
-                    refusals.push(Refusal { item: index, is_output: role == "output", error });
-                }
-            }
+impl Compiled<'_> {
+    /// The code, for a macro to expand to.
+    pub fn to_tokens(&self, options: &Options) -> TokenStream {
+        let (public, head, mut private) =
+            (self.public_items(options), self.module_head(options), Vec::new());
+        self.private_items(options, &mut |item| private.push(item));
+        quote!(#(#public)* #head { #(#private)* })
+    }
+
+    /// The code, formatted. Only one item at a time is held as tokens, which take far more room.
+    pub fn to_source(&self, options: &Options) -> String {
+        let mut source = String::new();
+        for item in self.public_items(options) {
+            source.push_str(&formatted(item));
+            source.push('\n');
+        }
+        let head = self.module_head(options);
+        source.push_str(formatted(quote!(#head {})).trim_end().trim_end_matches('}'));
+        self.private_items(options, &mut |item| {
+            source.push('\n');
+            formatted(item).lines().for_each(|line| source.extend(["    ", line, "\n"]));
+        });
+        source + "}\n"
+    }
+
+    fn public_items(&self, options: &Options) -> impl Iterator<Item = TokenStream> {
+        let (path, module) = (&options.crate_path, module_name(self.items, options));
+        let statics = self.items.iter().map(move |item| public_static(item, &module, path));
+        options.catalog.then(|| catalog(self.items, path)).into_iter().chain(statics)
+    }
+
+    fn module_head(&self, options: &Options) -> TokenStream {
+        let module = module_name(self.items, options);
+        quote! {
+            #[allow(clippy::all, clippy::pedantic, clippy::nursery, non_upper_case_globals)]
+            mod #module
         }
     }
-    if !refusals.is_empty() {
-        return Err(refusals);
-    }
-    let nodes = compiler.finish();
-    let mut tables = tables::Tables::new(nodes);
-    let mut functions = Functions::new(nodes, &mut tables);
-    let mut roots = roots.into_iter();
-    let records: TokenStream =
-        items.iter().map(|item| records(item, &mut roots, &mut functions)).collect();
-    let (functions, tables) = (functions.finish(), tables.finish());
 
-    let path = &options.crate_path;
-    let module = module_name(items, options);
-    let statics = items.iter().map(|item| public_static(item, &module, path));
-    let catalog = options.catalog.then(|| catalog(items, path));
-    Ok(quote! {
-        #catalog
-        #(#statics)*
-
-        #[allow(clippy::all, clippy::pedantic, clippy::nursery, non_upper_case_globals)]
-        mod #module {
-            use #path::__private::*;
-
-            #records
-            #functions
-            #tables
+    fn private_items(&self, options: &Options, out: &mut dyn FnMut(TokenStream)) {
+        let path = &options.crate_path;
+        out(quote!(use #path::__private::*;));
+        let (mut functions, mut roots) =
+            (Functions::new(&self.program), self.roots.iter().copied());
+        for item in self.items {
+            out(records(item, &mut roots, &mut functions));
+            functions.write_queued(out);
         }
-    })
+        functions.tables.finish().for_each(out);
+    }
+}
+
+fn formatted(tokens: TokenStream) -> String {
+    // Tokens that are not Rust would be the emitter's fault, and rustc explains that best.
+    syn::parse2(tokens.clone())
+        .map_or_else(|_| tokens.to_string(), |file| prettyplease::unparse(&file))
 }
 
 /// A tool that stands in beside a compile error, so that its uses raise no more errors.
@@ -156,9 +124,10 @@ pub(crate) fn stub(
         name: ident.to_string(),
         text: "false".to_owned(),
         formats: Formats::Annotation,
-        kind: Kind::Tool { input: Schema { value: false.into(), span: 0..5 }, output: None },
+        kind: Kind::Tool { input: Schema { value: false.into(), span: None }, output: None },
     };
-    items(&[item], &Options { crate_path: crate_path.clone(), catalog: false }).unwrap_or_default()
+    let options = Options { crate_path: crate_path.clone(), catalog: false };
+    compile(&[item]).map(|compiled| compiled.to_tokens(&options)).unwrap_or_default()
 }
 
 /// One module can hold many calls of the macro, but only one catalog.
@@ -178,7 +147,7 @@ fn short_digest(tokens: &TokenStream) -> u64 {
 fn records(
     item: &Item,
     roots: &mut impl Iterator<Item = Roots>,
-    functions: &mut Functions<'_, '_>,
+    functions: &mut Functions<'_>,
 ) -> TokenStream {
     let Item { name, text, .. } = item;
     let text_ident = item.record("text");
@@ -190,19 +159,26 @@ fn records(
     let records = item.schemas().zip(roots).map(|((role, schema), roots)| {
         let ident = item.record(role);
         let (object, other) = functions.entry_points(roots.verdict, &format!("{name} {role}"));
-        let (verdict, written, scannable) = (tables::id(roots.verdict), tables::id(roots.written), roots.scannable);
-        let (start, end) = (int(schema.span.start), int(schema.span.end));
+        let (verdict, written, scannable) =
+            (tables::id(roots.verdict), tables::id(roots.written), roots.scannable);
+        let schema_text = if let Some(span) = &schema.span {
+            let (start, length) = (int(span.start), int(span.len()));
+            quote!(excerpt(#text_ident, #start, #length))
+        } else {
+            schema.value.to_string().into_token_stream()
+        };
         // An admitted schema is shallow enough to digest.
         let digest = hex(Digest::STABLE.of((&schema.value).into(), 0).unwrap_or_default());
         quote! {
             pub(super) static #ident: Generated = Generated {
                 object: #object,
                 other: #other,
-                program: Program { nodes: &NODES, roots: Roots { verdict: #verdict, written: #written, scannable: #scannable } },
+                program: &PROGRAM,
+                roots: Roots { verdict: #verdict, written: #written, scannable: #scannable },
                 name: #name,
                 name_digest: #name_digest,
                 text: #text_ident,
-                span: #start..#end,
+                schema_text: #schema_text,
                 digest: #digest,
                 formats: #formats,
                 parsed: Parsed::new(),

@@ -69,8 +69,10 @@ fn expand(
         }
     }
 
-    match emit::items(&items, &Options { crate_path: crate_path.clone(), catalog: false }) {
-        Ok(mut expanded) if errors.is_empty() => {
+    match emit::compile(&items) {
+        Ok(compiled) if errors.is_empty() => {
+            let mut expanded =
+                compiled.to_tokens(&Options { crate_path: crate_path.clone(), catalog: false });
             for path in parsed.iter().flat_map(|(_, inline, _)| inline.included_paths()) {
                 track(&base.join(path)).to_tokens(&mut expanded);
             }

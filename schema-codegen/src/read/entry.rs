@@ -29,14 +29,9 @@ pub(crate) struct Entry<'a> {
 #[derive(Clone, Copy)]
 pub(super) enum Input<'a> {
     Written(&'a Node),
-    /// The function takes no arguments: `key` is null or absent in `fields`.
-    Implied {
-        fields: &'a Node,
-        key: &'static str,
-    },
+    /// The function takes no arguments.
+    Implied,
 }
-
-const NO_ARGUMENTS: &str = r#"{"type":"object","properties":{},"additionalProperties":false}"#;
 
 impl<'a> Entry<'a> {
     pub(super) fn bare(name: &str, name_label: Range<usize>, schema: &'a Node) -> Self {
@@ -61,7 +56,7 @@ impl<'a> Entry<'a> {
     pub(crate) fn at_pointer(&self, is_output: bool, pointer: &str, finding: Finding) -> Finding {
         let (schema, part) = match (self.input, self.output) {
             (_, Some(output)) if is_output => (output, Part::Output),
-            (Input::Implied { .. }, _) => return self.at_name(finding),
+            (Input::Implied, _) => return self.at_name(finding),
             (Input::Written(schema), _) if self.is_tool => (schema, Part::Input),
             (Input::Written(schema), _) => (schema, Part::Bare),
         };
@@ -81,17 +76,17 @@ impl<'a> Entry<'a> {
         formats: Formats,
     ) -> Item {
         let mut text = String::new();
-        let (mut span, mut output_span) = (Range::default(), Range::default());
-        self.whole.write(&mut text, &mut |node, text, start| {
+        let (mut span, mut output_span) = (None, None);
+        self.whole.write(&mut text, &mut |node, written| {
             if self.output.is_some_and(|output| ptr::eq(node, output)) {
-                output_span = start..text.len();
-            } else if let Some(found) = self.input.locate(node, text, start) {
-                span = found;
+                output_span = Some(written);
+            } else if matches!(self.input, Input::Written(schema) if ptr::eq(node, schema)) {
+                span = Some(written);
             }
         });
         let value = match self.input {
             Input::Written(schema) => schema.to_value(),
-            Input::Implied { .. } => {
+            Input::Implied => {
                 json!({ "additionalProperties": false, "properties": {}, "type": "object" })
             }
         };
@@ -100,24 +95,5 @@ impl<'a> Entry<'a> {
         let kind =
             if self.is_tool { Kind::Tool { input: schema, output } } else { Kind::Schema(schema) };
         Item { ident, visibility, attributes, name: self.name.clone(), text, formats, kind }
-    }
-}
-
-impl Input<'_> {
-    /// Where the schema is in `text`, if `node` is its place and has just been written from `start`.
-    /// Generated code finds a schema in its definition, so an implied one is spelled out there.
-    fn locate(self, node: &Node, text: &mut String, start: usize) -> Option<Range<usize>> {
-        match self {
-            Self::Written(schema) => ptr::eq(node, schema).then_some(start..text.len()),
-            Self::Implied { fields, key } if ptr::eq(node, fields.get(key).unwrap_or(fields)) => {
-                if node.is_null() {
-                    text.replace_range(start.., NO_ARGUMENTS);
-                    return Some(start..text.len());
-                }
-                text.insert_str(text.len() - 1, &format!(",\"{key}\":{NO_ARGUMENTS}"));
-                Some(text.len() - 1 - NO_ARGUMENTS.len()..text.len() - 1)
-            }
-            Self::Implied { .. } => None,
-        }
     }
 }

@@ -162,12 +162,8 @@ impl Node {
         }
     }
 
-    /// Appends compact JSON. After each node, `written` gets `out` and where the node began.
-    pub(crate) fn write(
-        &self,
-        out: &mut String,
-        written: &mut dyn FnMut(&Self, &mut String, usize),
-    ) {
+    /// Appends compact JSON. After each node, `written` gets where it stands in `out`.
+    pub(crate) fn write(&self, out: &mut String, written: &mut dyn FnMut(&Self, Range<usize>)) {
         let start = out.len();
         match &self.content {
             Content::Null => out.push_str("null"),
@@ -191,7 +187,7 @@ impl Node {
                 out.push('}');
             }
         }
-        written(self, out, start);
+        written(self, start..out.len());
     }
 }
 

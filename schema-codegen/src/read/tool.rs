@@ -145,7 +145,7 @@ fn implied<'a>(whole: &Node, fields: &'a Node, api: Api) -> Result<Input<'a>, Fi
     };
     let mut members = fields.members().chain(whole.members());
     match members.find(|(key, node)| !(is_harmless(key) || node.is_null() || node.is_bool())) {
-        None => Ok(Input::Implied { fields, key }),
+        None => Ok(Input::Implied),
         Some((stray, node)) => {
             let stray = Printable::quoted(stray);
             let message = format!("the function has {stray}, but no \"{key}\" beside its name");

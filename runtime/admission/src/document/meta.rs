@@ -6,6 +6,7 @@ use boon::{SchemaIndex, Schemas};
 use referencing::meta;
 use serde_json::{Map, Value};
 use toolgate_core::refusal::{BuildError, Code};
+use toolgate_core::stack;
 
 use super::mistakes::refusal;
 use super::{Document, Step, sorted};
@@ -77,12 +78,11 @@ impl Document<'_> {
         size: &Size,
     ) -> Result<(), BuildError> {
         /// What boon may need for one level, in a debug build.
-        const STACK_PER_LEVEL: usize = 64 << 10;
+        const STACK_PER_LEVEL: usize = 16 << 10;
         static DRAFT2020: LazyLock<Checker> = LazyLock::new(|| compile(flat_2020()));
         static DRAFT7: LazyLock<Checker> = LazyLock::new(|| compile(Value::clone(&meta::DRAFT7)));
 
-        let stack = (size.depth + 4) * STACK_PER_LEVEL;
-        stacker::maybe_grow(stack, stack, || {
+        let check = || {
             let checker = match self.dialect {
                 Dialect::Draft2020 => &*DRAFT2020,
                 Dialect::Draft7 => &*DRAFT7,
@@ -91,7 +91,12 @@ impl Document<'_> {
                 return checker.explain(schema, "", self.dialect);
             }
             if checker.accepts(schema) { Ok(()) } else { Err(self.narrow_down(schema, checker)) }
-        })
+        };
+        let (needed, mut outcome) = (size.depth * STACK_PER_LEVEL, None);
+        if needed > stack::SAFE_BYTES {
+            stack::on_new_stack(4 * needed, &mut || outcome = Some(check()));
+        }
+        outcome.unwrap_or_else(check)
     }
 
     /// Finds one faulty keyword of a large schema, by following faulty subschemas as far as they go.

@@ -56,7 +56,7 @@ pub(crate) struct Document<'s> {
     positions: Vec<Position<'s>>,
     /// How many of the positions are the schema's own.
     own_count: usize,
-    by_address: HashMap<*const Value, PositionId>,
+    by_address: HashMap<usize, PositionId>,
     pub resources: Vec<Resource<'s>>,
     by_uri: HashMap<String, usize>,
     anchors: HashMap<(usize, String), PositionId>,
@@ -94,7 +94,7 @@ impl<'s> Document<'s> {
 
     /// The position of `value`, if it is a subschema.
     pub fn position_of(&self, value: &Value) -> Option<PositionId> {
-        self.by_address.get(&std::ptr::from_ref(value)).copied()
+        self.by_address.get(&std::ptr::from_ref(value).addr()).copied()
     }
 
     pub fn dialect_of(&self, id: PositionId) -> Dialect {

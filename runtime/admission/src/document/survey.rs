@@ -63,7 +63,7 @@ impl<'s> Survey<'_, 's> {
             has_links: false,
         };
         self.document.positions.push(position);
-        self.document.by_address.insert(value, id);
+        self.document.by_address.insert(std::ptr::from_ref(value).addr(), id);
         for (keyword, value) in value.as_object().into_iter().flat_map(sorted) {
             self.document.positions[id].has_links |= keyword.starts_with('$');
             self.at(Step::Name(keyword), |survey| survey.keyword(id, keyword, value))?;

@@ -1,10 +1,9 @@
 //! Refuses references that come back to a schema without descending into the instance.
 
-use toolgate_core::program::{Logic, NodeId};
 use toolgate_core::refusal::{BuildError, Code};
 
 use super::Lowering;
-use crate::drafts::Drafts;
+use crate::ir::{Drafts, Logic, NodeId};
 
 /// Visits the nodes that `roots` apply to the same instance, each after all that it applies.
 /// Nodes that `is_leaf` are visited but not looked into.

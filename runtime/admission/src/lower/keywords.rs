@@ -1,22 +1,21 @@
 //! What each keyword means. The meta-schema has vouched for the shape of every value here.
 
 use serde_json::Value;
-use toolgate_core::pattern::Pattern;
 use toolgate_core::printable::Printable;
-use toolgate_core::program::{
-    ArrayRule, Const, Contains, Dependency, Logic, Node, NodeId, NumberCheck, ObjectRule,
-    StringCheck, Types, Values,
-};
+use toolgate_core::program::{DependencyKeyword, Pattern};
 use toolgate_core::refusal::{BuildError, Code};
 
 use super::schema::{Groups, Schema, types};
 use super::{Leftovers, Lowering, Origin};
 use crate::dialect::Dialect;
 use crate::document::{PositionId, Step, Target};
+use crate::ir::{
+    ArrayRule, Bounds, Constant, Contains, Dependency, Logic, Node, NodeId, NumberCheck,
+    ObjectRule, StringCheck, Types, Values,
+};
 use crate::pattern;
-use crate::rewrite::object_with;
 
-impl<'a, 's> Lowering<'a, '_, 's> {
+impl<'a> Lowering<'a, '_, '_> {
     /// The node for a subschema, and its origin completed.
     pub(super) fn keywords(
         &mut self,
@@ -59,38 +58,41 @@ impl<'a, 's> Lowering<'a, '_, 's> {
     }
 
     /// The node for a subschema of `schema`. An absent one accepts everything.
-    fn child(&mut self, schema: Schema<'s>, value: Option<&Value>) -> NodeId {
+    fn child(&mut self, schema: Schema<'a>, value: Option<&Value>) -> NodeId {
         let position = value.and_then(|value| self.document.position_of(value));
         position.map_or(NodeId::ANY, |position| self.node_at(position, schema.origin.scope))
     }
 
-    fn children(&mut self, schema: Schema<'s>, list: &Value) -> &'a [NodeId] {
+    fn children(&mut self, schema: Schema<'a>, list: &Value) -> &'a [NodeId] {
         let items = list.as_array().map_or(&[][..], Vec::as_slice);
         self.arena.alloc_slice_fill_iter(items.iter().map(|item| self.child(schema, Some(item))))
     }
 
-    fn names(&self, list: Option<&Value>) -> &'a [&'a str] {
+    fn names(&self, list: Option<&'a Value>) -> &'a [&'a str] {
         let names = list.and_then(Value::as_array).map_or(&[][..], Vec::as_slice);
-        self.arena.alloc_slice_fill_iter(
-            names.iter().map(|name| &*self.arena.alloc_str(name.as_str().unwrap_or_default())),
-        )
+        self.arena.alloc_slice_fill_iter(names.iter().map(|name| name.as_str().unwrap_or_default()))
     }
 
-    fn leftovers(&mut self, schema: Schema<'s>, evaluates: &str, unevaluated: &str) -> Leftovers {
+    fn leftovers(&mut self, schema: Schema<'a>, evaluates: &str, unevaluated: &str) -> Leftovers {
         Leftovers {
             are_evaluated: schema.get(evaluates).is_some(),
             unevaluated: schema.get_2020(unevaluated).map(|value| self.child(schema, Some(value))),
         }
     }
 
-    fn values(&mut self, schema: Schema<'s>, logic: &mut Vec<Logic<'a>>) -> Option<&'a Values<'a>> {
+    fn values(&mut self, schema: Schema<'a>, logic: &mut Vec<Logic<'a>>) -> Option<&'a Values<'a>> {
         let arena = self.arena;
-        let list = |values: &[Value], is_const| {
-            let listed: Vec<_> = values.iter().map(|value| Const::new(arena, value)).collect();
-            &*arena.alloc(Values { is_const, ..Values::new(arena, &listed, Types::ALL) })
+        let mut list = |written: &'a Value, values: &'a [Value], is_const| {
+            *self.written_values.entry(written).or_insert_with(|| {
+                let listed: Vec<_> =
+                    values.iter().map(|value| Constant::new(value.into(), self.writer)).collect();
+                arena.alloc(Values { is_const, ..Values::new(arena, &listed, Types::ALL) })
+            })
         };
-        let constant = schema.get("const").map(|value| list(std::slice::from_ref(value), true));
-        let listed = schema.get("enum").and_then(Value::as_array).map(|values| list(values, false));
+        let constant =
+            schema.get("const").map(|value| list(value, std::slice::from_ref(value), true));
+        let listed =
+            schema.get("enum").and_then(|value| Some(list(value, value.as_array()?, false)));
         if constant.is_some() && listed.is_some() {
             logic.push(Logic::Ref {
                 node: self.drafts.add(Node { values: listed, ..Node::ANY }),
@@ -102,8 +104,8 @@ impl<'a, 's> Lowering<'a, '_, 's> {
 
     fn scalar_checks(
         &mut self,
-        schema: Schema<'s>,
-    ) -> Result<(&'a [StringCheck<'a>], &'a [NumberCheck]), BuildError> {
+        schema: Schema<'a>,
+    ) -> Result<(&'a [StringCheck], &'a [NumberCheck]), BuildError> {
         let mut string = Vec::new();
         string.extend(
             schema.count("minLength").filter(|&least| least > 0).map(StringCheck::MinLength),
@@ -111,9 +113,14 @@ impl<'a, 's> Lowering<'a, '_, 's> {
         string.extend(schema.count("maxLength").map(StringCheck::MaxLength));
         if let Some(Value::String(source)) = schema.get("pattern") {
             let pattern = self.pattern(schema, source, &[Step::Name("pattern")])?;
-            string.extend(
-                pattern.filter(|pattern| !pattern.matches_everything()).map(StringCheck::Pattern),
-            );
+            let matters = |&pattern: &Pattern| {
+                !toolgate_core::pattern::Pattern {
+                    source,
+                    code: self.writer.program().code(pattern),
+                }
+                .matches_everything()
+            };
+            string.extend(pattern.filter(matters).map(StringCheck::Pattern));
         }
         let mut number = Vec::new();
         number.extend(schema.number("minimum").map(NumberCheck::Minimum));
@@ -123,8 +130,10 @@ impl<'a, 's> Lowering<'a, '_, 's> {
         number.extend(schema.number("multipleOf").map(NumberCheck::MultipleOf));
         if let (Some(named), Some(Value::String(name))) = (self.formats, schema.get("format")) {
             match named(name) {
-                Some(format) if format.is_numeric() => number.push(NumberCheck::Format(format)),
-                Some(format) => string.push(StringCheck::Format(format)),
+                Some(format) if format.is_numeric() => {
+                    number.push(NumberCheck::Format(self.writer.format(format)))
+                }
+                Some(format) => string.push(StringCheck::Format(self.writer.format(format))),
                 None => {
                     return Err(BuildError::new(
                         Code::UnknownFormat,
@@ -144,12 +153,19 @@ impl<'a, 's> Lowering<'a, '_, 's> {
     /// Compiles the pattern written at `place`. One that nothing reaches is only checked.
     fn pattern(
         &mut self,
-        schema: Schema<'s>,
+        schema: Schema<'a>,
         source: &str,
         place: &[Step<'_>],
-    ) -> Result<Option<&'a Pattern<'a>>, BuildError> {
+    ) -> Result<Option<Pattern>, BuildError> {
         let compiled = if self.is_reachable {
-            self.patterns.compile(source, &mut self.pattern_budget).map(Some)
+            self.patterns.compile(source, &mut self.pattern_budget).map(|compiled| {
+                Some(
+                    *self
+                        .written_patterns
+                        .entry(compiled.source)
+                        .or_insert_with(|| self.writer.pattern(compiled)),
+                )
+            })
         } else {
             pattern::check(source).map(|()| None)
         };
@@ -158,7 +174,7 @@ impl<'a, 's> Lowering<'a, '_, 's> {
         })
     }
 
-    fn array(&mut self, schema: Schema<'s>) -> &'a ArrayRule<'a> {
+    fn array(&mut self, schema: Schema<'a>) -> &'a ArrayRule<'a> {
         let tuple = schema.get("items").filter(|items| items.is_array());
         let (prefix, rest) = match tuple {
             Some(_) => (tuple, schema.get("additionalItems")),
@@ -169,18 +185,19 @@ impl<'a, 's> Lowering<'a, '_, 's> {
             prefix: prefix.map_or(&[], |prefix| self.children(schema, prefix)),
             rest: self.child(schema, rest),
             is_draft7_tuple: tuple.is_some(),
-            min: schema.count("minItems").unwrap_or(0),
-            max: schema.count("maxItems").unwrap_or(u64::MAX),
+            length: schema.bounds("minItems", "maxItems"),
             unique: schema.get("uniqueItems").is_some_and(|unique| unique == true),
             contains: schema.get("contains").map(|value| Contains {
                 node: self.child(schema, Some(value)),
-                min: bound("minContains").unwrap_or(1),
-                max: bound("maxContains").unwrap_or(u64::MAX),
+                count: Bounds {
+                    min: bound("minContains").unwrap_or(1),
+                    max: bound("maxContains").unwrap_or(u64::MAX),
+                },
             }),
         })
     }
 
-    fn object(&mut self, schema: Schema<'s>) -> Result<&'a ObjectRule<'a>, BuildError> {
+    fn object(&mut self, schema: Schema<'a>) -> Result<&'a ObjectRule<'a>, BuildError> {
         let arena = self.arena;
         let mut patterns = Vec::new();
         for (source, value) in schema.members("patternProperties") {
@@ -194,19 +211,19 @@ impl<'a, 's> Lowering<'a, '_, 's> {
         let required = self.names(schema.get("required"));
         let properties = schema
             .members("properties")
-            .map(|(name, value)| (&*arena.alloc_str(name), self.child(schema, Some(value))));
-        let named = object_with(arena, properties, required);
+            .map(|(name, value)| (name, self.child(schema, Some(value))))
+            .collect();
+        let named = ObjectRule::new(arena, properties, required);
         Ok(arena.alloc(ObjectRule {
             patterns: arena.alloc_slice_copy(&patterns),
             additional: self.child(schema, schema.get("additionalProperties")),
             names: self.child(schema, schema.get("propertyNames")),
-            min: schema.count("minProperties").unwrap_or(0),
-            max: schema.count("maxProperties").unwrap_or(u64::MAX),
+            length: schema.bounds("minProperties", "maxProperties"),
             ..named
         }))
     }
 
-    fn logic(&mut self, schema: Schema<'s>, logic: &mut Vec<Logic<'a>>) {
+    fn logic(&mut self, schema: Schema<'a>, logic: &mut Vec<Logic<'a>>) {
         let position = &self.document[schema.origin.position];
         logic.extend(position.reference.map(|target| self.reference(schema, "/$ref", target)));
         logic.extend(
@@ -221,15 +238,15 @@ impl<'a, 's> Lowering<'a, '_, 's> {
                 ["if", "then", "else"].map(|keyword| self.child(schema, schema.get(keyword)));
             logic.push(Logic::If(condition, then, otherwise));
         }
-        let keywords: &[_] = match schema.dialect {
-            Dialect::Draft2020 => &["dependencies", "dependentRequired", "dependentSchemas"],
-            Dialect::Draft7 => &["dependencies"],
+        let keywords = match schema.dialect {
+            Dialect::Draft2020 => &DependencyKeyword::ALL[..],
+            Dialect::Draft7 => &DependencyKeyword::ALL[..1],
         };
         for &keyword in keywords {
-            for (trigger, value) in schema.members(keyword) {
+            for (trigger, value) in schema.members(keyword.name()) {
                 logic.push(Logic::Dependency(self.arena.alloc(Dependency {
                     keyword,
-                    trigger: self.arena.alloc_str(trigger),
+                    trigger,
                     required: self.names(Some(value)),
                     node: self.child(schema, Some(value)),
                 })));
@@ -240,9 +257,9 @@ impl<'a, 's> Lowering<'a, '_, 's> {
     /// A target in a meta-schema has no place in the document, so it is reported under `step`.
     fn reference(
         &mut self,
-        schema: Schema<'s>,
+        schema: Schema<'a>,
         step: &'static str,
-        target: Target<'s>,
+        target: Target<'a>,
     ) -> Logic<'a> {
         let position = self.scopes.resolve(schema.origin.scope, target);
         let location = if self.document.own_positions().contains(&position) {

@@ -12,55 +12,63 @@ mod unevaluated;
 use bumpalo::Bump;
 use foldhash::HashMap;
 use serde_json::Value;
-use toolgate_core::program::{Node, NodeId};
+use toolgate_core::program::{Pattern, Writer};
 use toolgate_core::refusal::BuildError;
 
 use self::scopes::{ScopeId, Scopes};
 use crate::FormatLookup;
 use crate::bounds::{MAX_SUBSCHEMAS, too_many_subschemas};
 use crate::document::{Document, PositionId};
-use crate::drafts::Drafts;
+use crate::ir::{Drafts, Node, NodeId, ObjectRule, Values};
 use crate::pattern::{self, Patterns};
-use crate::rewrite::object_with;
+
+/// What lowering writes to, beside the drafts. It serves every schema of a catalog.
+pub(crate) struct Shared<'p> {
+    pub writer: Writer,
+    pub patterns: Patterns<'p>,
+}
 
 /// The nodes of `document`, and the one for its root.
 pub(crate) fn lower<'a>(
-    document: &Document<'_>,
+    document: &Document<'a>,
     formats: Option<FormatLookup>,
     arena: &'a Bump,
-    patterns: &mut Patterns<'a>,
+    shared: &mut Shared<'_>,
 ) -> Result<(Drafts<'a>, NodeId), BuildError> {
-    lower_all(document, formats, arena, patterns).map(|(lowering, root)| (lowering.drafts, root))
+    lower_all(document, formats, arena, shared).map(|(lowering, root)| (lowering.drafts, root))
 }
 
 /// The nodes of `document`, and one for an object that has each of `positions` as a property,
 /// named by its number. Where the root does not reach, patterns and `unevaluated*` are left out.
 pub(crate) fn as_properties<'a>(
-    document: &Document<'_>,
+    document: &Document<'a>,
     positions: &[PositionId],
     arena: &'a Bump,
+    shared: &mut Shared<'_>,
 ) -> Result<(Drafts<'a>, NodeId), BuildError> {
-    let mut patterns = Patterns::new(arena);
-    let (mut lowering, _) = lower_all(document, None, arena, &mut patterns)?;
+    let (mut lowering, _) = lower_all(document, None, arena, shared)?;
     let property = |&id: &PositionId| {
         (&*arena.alloc_str(&id.to_string()), lowering.node_at(id, Scopes::EMPTY))
     };
-    let rule = object_with(arena, positions.iter().map(property), &[]);
+    let rule = ObjectRule::new(arena, positions.iter().map(property).collect(), &[]);
     let root = lowering.drafts.add_object(rule);
     Ok((lowering.drafts, root))
 }
 
-fn lower_all<'a, 'l, 's>(
-    document: &'l Document<'s>,
+fn lower_all<'a, 'l, 'p>(
+    document: &'l Document<'a>,
     formats: Option<FormatLookup>,
     arena: &'a Bump,
-    patterns: &'l mut Patterns<'a>,
-) -> Result<(Lowering<'a, 'l, 's>, NodeId), BuildError> {
+    shared: &'l mut Shared<'p>,
+) -> Result<(Lowering<'a, 'l, 'p>, NodeId), BuildError> {
     let mut lowering = Lowering {
         document,
         formats,
         arena,
-        patterns,
+        writer: &mut shared.writer,
+        patterns: &mut shared.patterns,
+        written_patterns: HashMap::default(),
+        written_values: HashMap::default(),
         pattern_budget: pattern::Budget::default(),
         drafts: Drafts::new(arena, document.len()),
         origins: Vec::with_capacity(document.len()),
@@ -103,11 +111,15 @@ struct Leftovers {
     unevaluated: Option<NodeId>,
 }
 
-struct Lowering<'a, 'l, 's> {
-    document: &'l Document<'s>,
+struct Lowering<'a, 'l, 'p> {
+    document: &'l Document<'a>,
     formats: Option<FormatLookup>,
     arena: &'a Bump,
-    patterns: &'l mut Patterns<'a>,
+    writer: &'l mut Writer,
+    patterns: &'l mut Patterns<'p>,
+    /// What has been written for a source or a list of values, by its address, as each may recur.
+    written_patterns: HashMap<*const str, Pattern>,
+    written_values: HashMap<*const Value, &'a Values<'a>>,
     pattern_budget: pattern::Budget,
     drafts: Drafts<'a>,
     /// In the order of their nodes. Those from `lowered` on are still to be filled in.
@@ -115,7 +127,7 @@ struct Lowering<'a, 'l, 's> {
     lowered: usize,
     first_node: Vec<Option<(ScopeId, NodeId)>>,
     other_nodes: HashMap<(PositionId, ScopeId), NodeId>,
-    scopes: Scopes<'s>,
+    scopes: Scopes<'a>,
     /// What reports call each target of a reference.
     locations: HashMap<PositionId, &'a str>,
     is_reachable: bool,

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 use toolgate_core::number::Num;
-use toolgate_core::program::Types;
+use toolgate_core::program::{Bounds, Types};
 
 use super::Origin;
 use crate::dialect::Dialect;
@@ -33,6 +33,11 @@ impl<'s> Schema<'s> {
 
     pub fn number(&self, keyword: &str) -> Option<Num> {
         self.get(keyword).and_then(Value::as_number).map(Num::of)
+    }
+
+    /// The counts that two keywords allow.
+    pub fn bounds(&self, min: &str, max: &str) -> Bounds {
+        Bounds { min: self.count(min).unwrap_or(0), max: self.count(max).unwrap_or(u64::MAX) }
     }
 
     /// A count too large to hold is as good as the largest.

@@ -5,15 +5,14 @@
 //! `anyOf`, `oneOf`, `if` or a dependency has a condition that can fail.
 
 use foldhash::HashMap;
-use toolgate_core::program::{
-    Claim, Const, Logic, Node, NodeId, ObjectRule, StringCheck, Types, Unevaluated, Values,
-};
 use toolgate_core::refusal::{BuildError, Code};
 
 use super::cycles::in_place_postorder;
 use super::{Leftovers, Lowering, Origin};
 use crate::bounds::MAX_SUBSCHEMAS;
-use crate::rewrite::object_with;
+use crate::ir::{
+    Claim, Constant, Logic, Node, NodeId, ObjectRule, StringCheck, Types, Unevaluated, Values,
+};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Side {
@@ -143,7 +142,11 @@ impl<'a> Lowering<'a, '_, '_> {
     }
 
     fn names_of(&mut self, rule: &ObjectRule<'a>) -> NodeId {
-        let names: Vec<_> = rule.properties().map(|(name, _)| Const::String(name)).collect();
+        let names: Vec<_> = rule
+            .properties
+            .iter()
+            .map(|&(name, _)| Constant::new(name.into(), self.writer))
+            .collect();
         if names.is_empty() {
             return NodeId::NEVER;
         }
@@ -176,8 +179,11 @@ impl<'a> Lowering<'a, '_, '_> {
                     ]);
                 }
                 Logic::Dependency(dependency) => {
-                    let triggered =
-                        self.drafts.add_object(object_with(self.arena, [], &[dependency.trigger]));
+                    let triggered = self.drafts.add_object(ObjectRule::new(
+                        self.arena,
+                        Vec::new(),
+                        &[dependency.trigger],
+                    ));
                     self.drafts[triggered].types = Types::OBJECT;
                     edges.push((dependency.node, self.both(when, triggered)));
                 }
@@ -185,8 +191,7 @@ impl<'a> Lowering<'a, '_, '_> {
                 | Logic::UnevaluatedProperties(_)
                 | Logic::UnevaluatedItems(_)
                 | Logic::For(..)
-                | Logic::Tagged(_)
-                | Logic::Guard(_) => {}
+                | Logic::Tagged(_) => {}
             }
         }
         edges

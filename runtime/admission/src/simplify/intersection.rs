@@ -1,10 +1,9 @@
 //! Merges nodes that all apply, so that an object or array is visited once.
 
 use foldhash::HashSet;
-use toolgate_core::program::{ArrayRule, Logic, Node, NodeId, ObjectRule, Types};
 
 use super::Simplifier;
-use crate::rewrite::object_with;
+use crate::ir::{ArrayRule, Logic, Node, NodeId, ObjectRule, Types};
 
 impl<'a> Simplifier<'a> {
     /// A node that accepts what all of the simplified `parts` do.
@@ -55,7 +54,6 @@ impl<'a> Simplifier<'a> {
             string: self.joined(left.string, right.string)?,
             number: self.joined(left.number, right.number)?,
             logic: self.joined(left.logic, right.logic)?,
-            simplified: None,
             array: match (left.array, right.array) {
                 (Some(left), Some(right)) => Some(self.merge_arrays(left, right)?),
                 (left, right) => left.or(right),
@@ -92,8 +90,7 @@ impl<'a> Simplifier<'a> {
             }),
             rest: self.both(left.rest, right.rest),
             is_draft7_tuple: false,
-            min: left.min.max(right.min),
-            max: left.max.min(right.max),
+            length: left.length.and(right.length),
             unique: left.unique || right.unique,
             contains: left.contains.or(right.contains),
         }))
@@ -106,27 +103,32 @@ impl<'a> Simplifier<'a> {
     ) -> Option<&'a ObjectRule<'a>> {
         // A pattern takes members away from its own rule's `additional` only, so the other rule
         // must have nothing there.
-        let mut clashes = |one: &ObjectRule<'_>, other: &ObjectRule<'_>| {
+        let clashes = |simplifier: &mut Self, one: &ObjectRule<'_>, other: &ObjectRule<'_>| {
             !one.patterns.is_empty()
-                && (self.simplify(other.additional) != NodeId::ANY
-                    || self.simplify(one.additional) != NodeId::ANY
+                && (simplifier.simplify(other.additional) != NodeId::ANY
+                    || simplifier.simplify(one.additional) != NodeId::ANY
                         && (!other.patterns.is_empty()
-                            || other.properties().any(|(name, _)| one.property(name).is_none())))
+                            || other
+                                .properties
+                                .iter()
+                                .any(|(name, _)| one.property(name).is_none())))
         };
-        let size = |rule: &ObjectRule<'_>| rule.members.entries.len() + rule.patterns.len();
-        let cost = size(left) + size(right) + 1;
-        if cost > MOST_MEMBERS || clashes(left, right) || clashes(right, left) || !self.spend(cost)
+        if left.width() + right.width() >= MOST_MEMBERS
+            || !self.spend(left.bulk() + right.bulk() + 1)
+            || clashes(self, left, right)
+            || clashes(self, right, left)
         {
             return None;
         }
         let arena = self.drafts.arena;
         let schema_of =
             |rule: &ObjectRule<'_>, name| rule.property(name).unwrap_or(rule.additional);
-        let only_right = right.properties().filter(|(name, _)| left.property(name).is_none());
+        let only_right = right.properties.iter().filter(|(name, _)| left.property(name).is_none());
         let properties: Vec<_> = left
-            .properties()
+            .properties
+            .iter()
             .chain(only_right)
-            .map(|(name, _)| (name, self.both(schema_of(left, name), schema_of(right, name))))
+            .map(|&(name, _)| (name, self.both(schema_of(left, name), schema_of(right, name))))
             .collect();
         let mut seen = HashSet::default();
         let required: Vec<_> = left
@@ -140,9 +142,8 @@ impl<'a> Simplifier<'a> {
             patterns: arena.alloc_slice_copy(&[left.patterns, right.patterns].concat()),
             additional: self.both(left.additional, right.additional),
             names: self.both(left.names, right.names),
-            min: left.min.max(right.min),
-            max: left.max.min(right.max),
-            ..object_with(arena, properties, &required)
+            length: left.length.and(right.length),
+            ..ObjectRule::new(arena, properties, &required)
         }))
     }
 

@@ -11,13 +11,11 @@ mod tags;
 mod union;
 
 use foldhash::HashMap;
-use toolgate_core::context::with_stack;
-use toolgate_core::program::{
-    ArrayRule, Claim, Logic, Node, NodeId, ObjectRule, StringCheck, Types, Unevaluated,
-};
 
-use crate::drafts::Drafts;
-use crate::rewrite::{MapNodes, object_with};
+use crate::ir::{
+    ArrayRule, Claim, Drafts, Logic, MapNodes, Node, NodeId, ObjectRule, StringCheck, Types,
+    Unevaluated,
+};
 
 pub(crate) struct Simplifier<'a> {
     pub drafts: Drafts<'a>,
@@ -30,6 +28,8 @@ pub(crate) struct Simplifier<'a> {
     parts: HashMap<NodeId, &'a [NodeId]>,
     /// How much more may be copied. Without fuel nodes stay as written, so the output stays linear.
     fuel: usize,
+    /// How many nodes and unions are being simplified within each other.
+    depth: u32,
     /// Whether any node has been replaced.
     pub has_changed: bool,
 }
@@ -43,6 +43,7 @@ impl<'a> Simplifier<'a> {
             simplified: HashMap::default(),
             intersections: HashMap::default(),
             parts: HashMap::default(),
+            depth: 0,
             has_changed: false,
         }
     }
@@ -60,17 +61,29 @@ impl<'a> Simplifier<'a> {
             // `known` may have been under way then, and be finished now.
             return self.simplified.get(&known).copied().unwrap_or(known);
         }
-        self.has_changed = true;
-        self.simplified.insert(id, id);
-        let result = with_stack(|| {
-            let mut parts = vec![self.drafts.add(Node { logic: &[], ..node })];
+        let result = self.deeper(|simplifier| {
+            simplifier.has_changed = true;
+            simplifier.simplified.insert(id, id);
+            let mut parts = vec![simplifier.drafts.add(Node { logic: &[], ..node })];
             for logic in node.logic {
-                self.keyword(logic, &mut parts);
+                simplifier.keyword(logic, &mut parts);
             }
-            self.intersect(&parts)
+            simplifier.intersect(&parts)
         });
-        self.simplified.insert(id, result);
-        result
+        self.simplified.extend(result.map(|result| (id, result)));
+        result.unwrap_or(id)
+    }
+
+    /// Recurses, unless that would be too deep for a small stack. What is left as written then gets
+    /// its turn when `pack` comes to it.
+    fn deeper(&mut self, work: impl FnOnce(&mut Self) -> NodeId) -> Option<NodeId> {
+        const DEEPEST: u32 = 32;
+        (self.depth < DEEPEST).then(|| {
+            self.depth += 1;
+            let result = work(self);
+            self.depth -= 1;
+            result
+        })
     }
 
     /// What `id` has been simplified to, if it has logic and that has been asked for.
@@ -105,11 +118,9 @@ impl<'a> Simplifier<'a> {
             Logic::UnevaluatedItems(rule) => {
                 self.closed_array(rule).unwrap_or_else(|| self.drafts.add_logic(logic))
             }
-            Logic::If(..)
-            | Logic::Dependency(_)
-            | Logic::For(..)
-            | Logic::Tagged(_)
-            | Logic::Guard(_) => self.drafts.add_logic(logic),
+            Logic::If(..) | Logic::Dependency(_) | Logic::For(..) | Logic::Tagged(_) => {
+                self.drafts.add_logic(logic)
+            }
         });
     }
 
@@ -133,9 +144,9 @@ impl<'a> Simplifier<'a> {
             match self.drafts[claim.covers] {
                 _ if claim.when != NodeId::ANY => return None,
                 Node { values: Some(values), .. } => {
-                    self.spend(values.listed.len()).then_some(())?;
+                    self.spend(values.bulk).then_some(())?;
                     names.extend(
-                        values.strings.entries.iter().map(|entry| (entry.name, NodeId::ANY)),
+                        values.listed.iter().filter_map(|name| Some((name.text?, NodeId::ANY))),
                     );
                 }
                 Node { string: &[StringCheck::Pattern(pattern)], .. } => {
@@ -149,7 +160,7 @@ impl<'a> Simplifier<'a> {
         Some(self.drafts.add_object(ObjectRule {
             patterns,
             additional: rule.rest,
-            ..object_with(arena, names, &[])
+            ..ObjectRule::new(arena, names, &[])
         }))
     }
 

@@ -1,27 +1,29 @@
 //! Finds what tells the branches of a union of objects apart.
 
 use foldhash::{HashMap, HashSet};
-use toolgate_core::context::with_stack;
-use toolgate_core::program::{Const, Logic, Node, NodeId, ObjectRule, Tagged, Types, Values};
 
 use super::Simplifier;
+use crate::ir::{Constant, Logic, Node, NodeId, ObjectRule, Tagged, Types, Values};
 
 /// How many unions within unions are searched for a tag.
 const MOST_LEVELS: u32 = 4;
+
+/// How many required names are searched for one.
+const MOST_REQUIRED: usize = 64;
 
 /// What a branch allows as one member. It may allow less, but never more.
 #[derive(Default)]
 struct Allowed<'a> {
     /// If so, it allows only `listed`. If not, it allows everything else.
     is_closed: bool,
-    listed: Vec<Const<'a>>,
+    listed: Vec<Constant<'a>>,
     is_required: bool,
 }
 
 /// The branches that remain for each value of one member.
 #[derive(Default)]
 struct Groups<'a> {
-    values: Vec<Const<'a>>,
+    values: Vec<Constant<'a>>,
     cases: Vec<Vec<NodeId>>,
     other: Vec<NodeId>,
     absent: Vec<NodeId>,
@@ -52,7 +54,10 @@ impl<'a> Simplifier<'a> {
 
         let mut unions = HashMap::default();
         let mut union = |group| {
-            *unions.entry(group).or_insert_with(|| with_stack(|| self.union(group, is_exclusive)))
+            *unions.entry(group).or_insert_with(|| {
+                let sorted = self.deeper(|simplifier| simplifier.union(group, is_exclusive));
+                sorted.unwrap_or_else(|| self.unsorted(group, is_exclusive))
+            })
         };
         let cases: Vec<_> = groups.cases.iter().map(|group| union(&group[..])).collect();
         let other = union(&groups.other);
@@ -76,9 +81,11 @@ impl<'a> Simplifier<'a> {
     /// Adds the members that `branch` limits to listed values.
     fn tag_names(&mut self, branch: NodeId, levels: u32, names: &mut Vec<&'a str>) {
         let node = self.drafts[branch];
-        if let Some(rule) = node.object.filter(|rule| self.spend(rule.members.entries.len() / 4)) {
+        if let Some(rule) = node.object.filter(|rule| self.spend(rule.width() / 4)) {
             names.extend(
-                rule.properties()
+                rule.properties
+                    .iter()
+                    .copied()
                     .filter(|&(_, schema)| self.listed_by(schema).is_closed)
                     .map(|(name, _)| name),
             );
@@ -104,16 +111,19 @@ impl<'a> Simplifier<'a> {
             [Logic::Not(inner)] if node.values.is_none() => (self.drafts[*inner], false),
             _ => (node, true),
         };
-        let Some(values) = list.values.filter(|values| self.spend(values.listed.len())) else {
+        let Some(values) = list.values.filter(|values| self.spend(values.bulk)) else {
             return Allowed::default();
         };
         let is_exact = if is_closed {
             values.scope.contains(list.types)
         } else {
-            Node { values: None, ..list }.unconstrained().contains(values.kinds().and(values.scope))
+            Node { values: None, ..list }.unconstrained().contains(values.kinds.and(values.scope))
         };
         if !is_exact
-            || values.listed.iter().any(|value| matches!(value, Const::Array(_) | Const::Object(_)))
+            || values
+                .listed
+                .iter()
+                .any(|value| value.kind().intersects(Types::ARRAY.or(Types::OBJECT)))
         {
             return Allowed::default();
         }
@@ -128,9 +138,9 @@ impl<'a> Simplifier<'a> {
             .and_then(|rule| rule.property(tag))
             .map(|schema| self.listed_by(schema))
             .unwrap_or_default();
-        own.is_required = node.object.is_some_and(|rule| {
-            rule.members.get(tag).is_some_and(|member| member.required_bit != 0)
-        });
+        own.is_required = node
+            .object
+            .is_some_and(|rule| rule.required.iter().take(MOST_REQUIRED).any(|&name| name == tag));
         for logic in
             node.logic.iter().filter(|logic| levels > 0 && logic.scope().contains(Types::OBJECT))
         {

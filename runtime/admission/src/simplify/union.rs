@@ -4,15 +4,16 @@
 //! own node. That is the whole of a nullable field, and of most other unions in tool schemas.
 
 use foldhash::{HashMap, HashSet};
-use toolgate_core::program::{Const, Logic, Node, NodeId, Types, Values};
+use toolgate_core::program::Const;
 
 use super::Simplifier;
+use crate::ir::{Constant, Logic, Node, NodeId, Types, Values};
 
 /// The union's node, while its kinds are filled in.
 struct Sorted<'a> {
     node: Node<'a>,
     listed_kinds: Types,
-    listed: Vec<Const<'a>>,
+    listed: Vec<Constant<'a>>,
     /// The kinds that are left to other nodes.
     delegated: Vec<(Types, Logic<'a>)>,
 }
@@ -20,8 +21,7 @@ struct Sorted<'a> {
 impl<'a> Simplifier<'a> {
     /// A node that accepts what one of the simplified `branches` does: exactly one if `is_exclusive`.
     pub(super) fn union(&mut self, branches: &[NodeId], is_exclusive: bool) -> NodeId {
-        let listed =
-            |&branch: &NodeId| self.drafts[branch].values.map_or(0, |values| values.listed.len());
+        let listed = |&branch: &NodeId| self.drafts[branch].values.map_or(0, |values| values.bulk);
         match *branches {
             [] => return NodeId::NEVER,
             [only] => return only,
@@ -140,10 +140,10 @@ impl<'a> Sorted<'a> {
     ) where
         'a: 'n,
     {
-        let mut listers = HashMap::<Const<'a>, usize>::default();
+        let mut listers = HashMap::<Constant<'a>, usize>::default();
         let mut in_order = Vec::new();
         for branch in branches {
-            let has_type = |value: &Const<'_>| match value {
+            let has_type = |value: &Constant<'_>| match value.packed {
                 Const::Number(number) => {
                     kind == Types::NUMBER && (branch.types.contains(kind) || number.is_integer())
                 }

@@ -1,174 +1,157 @@
 //! The keywords that apply other nodes to the same instance.
 
-use super::{NodeId, Types, Values};
+use super::record::{Record, record};
+use super::{At, List, NodeId, Program, Text, Types, Values};
 
-/// A keyword that applies other nodes to the same instance.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Logic<'a> {
-    /// `$ref` or `$dynamicRef`.
-    Ref {
-        /// The target.
-        node: NodeId,
-        /// What a report appends to its schema location on the way there. If it starts with `#`,
-        /// the rest replaces that location.
-        location: &'a str,
-    },
-    /// `allOf`.
-    All(&'a [NodeId]),
-    /// `anyOf`.
-    Any(&'a [NodeId]),
-    /// `oneOf`.
-    One(&'a [NodeId]),
-    /// `not`.
-    Not(NodeId),
-    /// `if`, `then` and `else`.
-    If(NodeId, NodeId, NodeId),
-    /// One entry of `dependencies`, `dependentRequired` or `dependentSchemas`.
-    Dependency(&'a Dependency<'a>),
-    /// `unevaluatedProperties`.
-    UnevaluatedProperties(&'a Unevaluated<'a>),
-    /// `unevaluatedItems`.
-    UnevaluatedItems(&'a Unevaluated<'a>),
-    /// A node that applies only to some kinds of instance: what is left of a union sorted by type.
-    For(Types, NodeId),
-    /// A union of objects in which one member chooses the branch.
-    Tagged(&'a Tagged<'a>),
-    /// A node that is entered through [`Context::guard`](crate::context::Context::guard). Every
-    /// cycle has one, and so has every long chain or wide fan of nodes.
-    Guard(NodeId),
+record! {
+    /// One piece of a node's logic.
+    pub struct Clause {
+        /// The kinds of instance that it applies to.
+        pub scope: Types,
+        /// What those must satisfy.
+        pub logic: Logic,
+    }
 }
 
-/// What an object must satisfy if it has a certain member.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Dependency<'a> {
-    /// The keyword that this was written under.
-    pub keyword: &'static str,
-    /// The member.
-    pub trigger: &'a str,
-    /// The members that must then be there too.
-    pub required: &'a [&'a str],
-    /// The schema that then applies.
-    pub node: NodeId,
+record! {
+    /// A keyword that applies other nodes to the same instance.
+    pub enum Logic {
+        /// `$ref` or `$dynamicRef`, and what a report appends to its schema location on the way
+        /// there. If that starts with `#`, the rest replaces the location.
+        Ref(node: NodeId, location: Text),
+        /// `allOf`.
+        All(nodes: List<NodeId>),
+        /// `anyOf`.
+        Any(nodes: List<NodeId>),
+        /// `oneOf`.
+        One(nodes: List<NodeId>),
+        /// `not`.
+        Not(node: NodeId),
+        /// `if`, `then` and `else`.
+        If(condition: NodeId, then: NodeId, otherwise: NodeId),
+        /// One entry of `dependencies`, `dependentRequired` or `dependentSchemas`.
+        Dependency(rule: At<Dependency>),
+        /// `unevaluatedProperties` or `unevaluatedItems`, as the clause's scope says.
+        Unevaluated(rule: Unevaluated),
+        /// A union of objects in which one member chooses the branch.
+        Tagged(rule: At<Tagged>),
+        /// A node that is entered through [`Context::guard`](crate::context::Context::guard). Every
+        /// cycle has one, and so has every long chain or wide fan of nodes.
+        Guard(node: NodeId),
+    }
 }
 
-/// `unevaluatedProperties` or `unevaluatedItems`, with the annotations worked out ahead.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Unevaluated<'a> {
-    /// What the neighbouring keywords evaluate.
-    pub claims: &'a [Claim],
-    /// The schema of every member or item that no claim covers.
-    pub rest: NodeId,
+record! {
+    /// What an object must satisfy if it has a certain member.
+    pub struct Dependency {
+        /// The member.
+        pub trigger: Text,
+        /// The members that must then be there too.
+        pub required: List<Text>,
+        /// The schema that then applies.
+        pub node: NodeId,
+        /// The keyword that this was written under.
+        pub keyword: DependencyKeyword,
+    }
 }
 
-/// Members or items that count as evaluated under a condition.
+/// The three spellings of a [`Dependency`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Claim {
-    /// The claim stands if the whole object or array matches this.
-    pub when: NodeId,
-    /// How many leading items it covers.
-    pub prefix: u32,
-    /// It covers the members whose name matches this, or the items that do.
-    pub covers: NodeId,
+pub struct DependencyKeyword(u8);
+
+impl DependencyKeyword {
+    /// Draft-07 has only the first.
+    pub const ALL: [Self; 3] = [Self(0), Self(1), Self(2)];
+
+    /// The keyword.
+    #[must_use]
+    pub fn name(self) -> &'static str {
+        ["dependencies", "dependentRequired", "dependentSchemas"][usize::from(self.0)]
+    }
 }
 
-/// A union of objects in which the value of one member chooses the branch.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Tagged<'a> {
-    /// The member's name.
-    pub tag: &'a str,
-    /// The values that have a branch of their own. None is an array or an object.
-    pub values: &'a Values<'a>,
-    /// The branch for each of those, in the order listed.
-    pub cases: &'a [NodeId],
-    /// The branch for any other value.
-    pub other: NodeId,
-    /// The branch for an object without the member.
-    pub absent: NodeId,
+impl Record for DependencyKeyword {
+    const SIZE: usize = u8::SIZE;
+
+    #[inline]
+    fn read(bytes: &[u8]) -> Self {
+        Self(u8::read(bytes))
+    }
+
+    fn write(self, out: &mut Vec<u8>) {
+        self.0.write(out);
+    }
 }
 
-impl Tagged<'_> {
+record! {
+    /// `unevaluatedProperties` or `unevaluatedItems`, with the annotations worked out ahead.
+    pub struct Unevaluated {
+        /// What the neighbouring keywords evaluate.
+        pub claims: List<Claim>,
+        /// The schema of every member or item that no claim covers.
+        pub rest: NodeId,
+    }
+}
+
+record! {
+    /// Members or items that count as evaluated under a condition.
+    pub struct Claim {
+        /// The claim is met if the whole object or array matches this.
+        pub when: NodeId,
+        /// How many leading items it covers.
+        pub prefix: u32,
+        /// It covers the members whose name matches this, or the items that do.
+        pub covers: NodeId,
+    }
+}
+
+record! {
+    /// A union of objects in which the value of one member chooses the branch.
+    pub struct Tagged {
+        /// The member's name.
+        pub tag: Text,
+        /// The values that have a branch of their own. None is an array or an object.
+        pub values: At<Values>,
+        /// The branch for each of those, in the order listed.
+        pub cases: List<NodeId>,
+        /// The branch for any other value.
+        pub other: NodeId,
+        /// The branch for an object without the member.
+        pub absent: NodeId,
+    }
+}
+
+impl Tagged {
     /// The branch for a tag that is at `position` among the values, if anywhere.
     #[inline]
-    pub(crate) fn case(&self, position: Option<usize>) -> NodeId {
-        position.map_or(self.other, |position| self.cases[position])
+    pub(crate) fn case(&self, program: &Program, position: Option<u32>) -> NodeId {
+        position
+            .and_then(|position| program.item(self.cases, position as usize))
+            .unwrap_or(self.other)
     }
 }
 
-impl Logic<'_> {
-    /// The kinds of instance that this can refuse.
-    #[must_use]
-    pub fn scope(&self) -> Types {
-        match *self {
-            Self::For(types, _) => types,
-            Self::Dependency(_) | Self::UnevaluatedProperties(_) | Self::Tagged(_) => Types::OBJECT,
-            Self::UnevaluatedItems(_) => Types::ARRAY,
-            Self::Ref { .. }
-            | Self::All(_)
-            | Self::Any(_)
-            | Self::One(_)
-            | Self::Not(_)
-            | Self::If(..)
-            | Self::Guard(_) => Types::ALL,
-        }
-    }
-
-    /// How many nodes and names this lists.
-    #[must_use]
-    pub fn width(&self) -> usize {
-        match *self {
-            Self::Ref { .. } | Self::Not(_) | Self::If(..) | Self::For(..) | Self::Guard(_) => 1,
-            Self::All(nodes) | Self::Any(nodes) | Self::One(nodes) => nodes.len(),
-            Self::Dependency(rule) => rule.required.len() + 1,
-            Self::UnevaluatedProperties(rule) | Self::UnevaluatedItems(rule) => {
-                rule.claims.len() + 1
-            }
-            Self::Tagged(rule) => rule.cases.len() + 1,
-        }
-    }
-
-    /// Visits every node that this points at.
-    pub fn for_each_node(&self, mut visit: impl FnMut(NodeId)) {
-        match *self {
-            Self::Ref { node, .. } | Self::Not(node) | Self::For(_, node) | Self::Guard(node) => {
-                visit(node);
-            }
-            Self::All(nodes) | Self::Any(nodes) | Self::One(nodes) => {
-                nodes.iter().copied().for_each(visit);
-            }
-            Self::If(condition, then, otherwise) => {
-                [condition, then, otherwise].into_iter().for_each(visit);
-            }
-            Self::Dependency(rule) => visit(rule.node),
-            Self::UnevaluatedProperties(rule) | Self::UnevaluatedItems(rule) => {
-                rule.claims
-                    .iter()
-                    .flat_map(|claim| [claim.when, claim.covers])
-                    .chain([rule.rest])
-                    .for_each(visit);
-            }
-            Self::Tagged(rule) => {
-                rule.cases.iter().copied().chain([rule.other, rule.absent]).for_each(visit);
-            }
-        }
-    }
-
+impl Logic {
     /// The verdict, for the keywords that only combine the verdicts of other nodes.
     #[inline]
-    pub(crate) fn combine(&self, mut holds: impl FnMut(NodeId) -> bool) -> Option<bool> {
-        Some(match *self {
-            Self::Ref { node, .. } | Self::For(_, node) | Self::Guard(node) => holds(node),
-            Self::All(nodes) => nodes.iter().all(|&node| holds(node)),
-            Self::Any(nodes) => nodes.iter().any(|&node| holds(node)),
-            Self::One(nodes) => nodes.iter().filter(|&&node| holds(node)).take(2).count() == 1,
+    pub(crate) fn combine(
+        self,
+        program: &Program,
+        mut holds: impl FnMut(NodeId) -> bool,
+    ) -> Option<bool> {
+        Some(match self {
+            Self::Ref(node, _) | Self::Guard(node) => holds(node),
+            Self::All(nodes) => program.list(nodes).all(holds),
+            Self::Any(nodes) => program.list(nodes).any(holds),
+            Self::One(nodes) => {
+                program.list(nodes).filter(|&node| holds(node)).take(2).count() == 1
+            }
             Self::Not(node) => !holds(node),
             Self::If(condition, then, otherwise) => {
                 let branch = if holds(condition) { then } else { otherwise };
                 branch == NodeId::ANY || holds(branch)
             }
-            Self::Dependency(_)
-            | Self::UnevaluatedProperties(_)
-            | Self::UnevaluatedItems(_)
-            | Self::Tagged(_) => return None,
+            Self::Dependency(_) | Self::Unevaluated(_) | Self::Tagged(_) => return None,
         })
     }
 }

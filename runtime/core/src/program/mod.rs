@@ -1,165 +1,156 @@
 //! The compiled form of a schema, which every engine reads.
 //!
-//! A program is a table of [`Node`]s. A node sorts its keywords by the type of instance that they
-//! apply to, so an engine looks at the type once and then runs only what is relevant.
+//! A [`Program`] is three flat arrays: its nodes, the parts that they point at, and one pool of
+//! strings. It holds no pointer, so generated code spells it as three literals that rustc need not
+//! check and the loader need not relocate, and the fallback keeps it in three allocations.
 //!
-//! Everything here is plain data behind shared references. Generated code holds it in a `static`,
-//! and the fallback holds it in an arena.
+//! The types here are *records*, which are read from those bytes when they are needed. A [`NodeId`]
+//! settles the usual member or item, alone or with one part. The nodes and the strings are cold:
+//! only unusual keywords and reports read them.
 //!
 //! Nodes do not record where they stood in their schema: a report works that out from the keywords
 //! that it follows. Identical subschemas can therefore be one node, even across a catalog.
 
 mod constant;
+mod handle;
 mod logic;
+mod node;
+mod record;
 mod rules;
 mod table;
-mod types;
+mod writer;
 
-pub use constant::{Const, Values};
-pub use logic::{Claim, Dependency, Logic, Tagged, Unevaluated};
+use std::borrow::Cow;
+
+pub use constant::{Const, Digested, Named, Values};
+pub use handle::{At, List, Text};
+pub use logic::{Claim, Clause, Dependency, DependencyKeyword, Logic, Tagged, Unevaluated};
+pub use node::{Node, NodeId, Roots, Shortcut};
+pub use record::Record;
 pub use rules::{
-    ArrayRule, Contains, Member, NumberCheck, ObjectRule, StringCheck, count_is_within,
+    ArrayRule, Bounds, Contains, FormatId, Member, NumberCheck, NumberRange, ObjectRule, Pattern,
+    PatternProperty, StringCheck,
 };
 pub(crate) use table::Words;
 pub use table::{Entry, Table};
-pub use types::Types;
+pub use writer::Writer;
 
-use crate::number::Num;
+use crate::format::Format;
+pub use crate::types::Types;
+use crate::view::View;
 
-/// The position of a node in its program, with the types that the node accepts unconditionally.
-/// Most members and items are of such a type, so most checks never read the node.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct NodeId(u32);
-
-impl NodeId {
-    /// Every program starts with [`Node::ANY`].
-    pub const ANY: Self = Self::new(0, Types::ALL);
-    /// [`Node::NEVER`] comes second.
-    pub const NEVER: Self = Self::at(1);
-
-    /// The node at `index`, which accepts every value of the `plain` types.
-    ///
-    /// # Panics
-    /// Past 16 million nodes, which is over a hundred times the limit for one schema.
-    #[must_use]
-    #[expect(clippy::cast_possible_truncation, reason = "checked")]
-    pub const fn new(index: usize, plain: Types) -> Self {
-        assert!(index < 1 << 24, "the catalog has too many subschemas");
-        Self((index as u32) << 8 | plain.0 as u32)
-    }
-
-    /// The node at `index`, which must be read for any value.
-    #[must_use]
-    pub const fn at(index: usize) -> Self {
-        Self::new(index, Types::NONE)
-    }
-
-    /// The position.
-    #[inline]
-    #[must_use]
-    pub const fn index(self) -> usize {
-        (self.0 >> 8) as usize
-    }
-
-    /// The types that need no further check.
-    #[inline]
-    #[must_use]
-    pub const fn plain(self) -> Types {
-        Types(self.0.to_le_bytes()[0])
-    }
+/// The nodes of one schema or of a catalog, with all that they refer to.
+#[derive(Debug)]
+pub struct Program {
+    /// The [`Node`]s, one after another.
+    pub nodes: Cow<'static, [u8]>,
+    /// Every other record.
+    pub parts: Cow<'static, [u8]>,
+    /// The strings.
+    pub pool: Cow<'static, str>,
+    /// The formats that are asserted.
+    pub formats: Cow<'static, [&'static Format]>,
 }
 
-/// One schema within a table of nodes.
-#[derive(Clone, Copy, Debug)]
-pub struct Program<'a> {
-    /// The nodes, which other schemas may share.
-    pub nodes: &'a [Node<'a>],
-    /// Where this schema starts.
-    pub roots: Roots,
-}
-
-/// The two forms of one schema. They accept the same instances, and often are the same node.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Roots {
-    /// Simplified, for verdicts.
-    pub verdict: NodeId,
-    /// As written, for reports.
-    pub written: NodeId,
-    /// False if a pattern can run out of steps. Whether it does may depend on the order in which
-    /// members are visited, so text must then be judged in the order of a parsed value.
-    pub scannable: bool,
-}
-
-/// A subschema. An instance must satisfy every part that applies to its type.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Node<'a> {
-    /// The types that are allowed.
-    pub types: Types,
-    /// `enum` or `const`.
-    pub values: Option<&'a Values<'a>>,
-    /// What a string must satisfy.
-    pub string: &'a [StringCheck<'a>],
-    /// What a number must satisfy.
-    pub number: &'a [NumberCheck],
-    /// What an array must satisfy.
-    pub array: Option<&'a ArrayRule<'a>>,
-    /// What an object must satisfy.
-    pub object: Option<&'a ObjectRule<'a>>,
-    /// Other nodes that apply to the same instance.
-    pub logic: &'a [Logic<'a>],
-    /// In the written form of a schema, a simpler node that gives the same verdicts.
-    pub simplified: Option<NodeId>,
-}
-
-impl Node<'_> {
-    /// The schema `true`.
-    pub const ANY: Self = Self::of_type(Types::ALL);
-    /// The schema `false`.
-    pub const NEVER: Self = Self::of_type(Types::NONE);
-
-    /// A node that checks nothing but the type.
+#[expect(clippy::inline_always, reason = "only then are the fields that go unused never loaded")]
+impl Program {
+    /// The program of these arrays, as a [`Writer`] made them.
     #[must_use]
-    pub const fn of_type(types: Types) -> Self {
+    pub const fn new(
+        nodes: &'static [u8],
+        parts: &'static [u8],
+        pool: &'static str,
+        formats: &'static [&'static Format],
+    ) -> Self {
         Self {
-            types,
-            values: None,
-            string: &[],
-            number: &[],
-            array: None,
-            object: None,
-            logic: &[],
-            simplified: None,
+            nodes: Cow::Borrowed(nodes),
+            parts: Cow::Borrowed(parts),
+            pool: Cow::Borrowed(pool),
+            formats: Cow::Borrowed(formats),
         }
     }
 
-    /// The allowed types that nothing else constrains.
+    /// The node that `id` names.
+    #[inline(always)]
     #[must_use]
-    pub fn unconstrained(&self) -> Types {
-        let rules = [
-            (Types::STRING, !self.string.is_empty()),
-            (Types::NUMBER, !self.number.is_empty()),
-            (Types::ARRAY, self.array.is_some()),
-            (Types::OBJECT, self.object.is_some()),
-        ];
-        let checked = rules.into_iter().filter_map(|(kind, has_rule)| has_rule.then_some(kind));
-        let listed = self.values.map(|values| values.scope);
-        checked
-            .chain(listed)
-            .chain(self.logic.iter().map(Logic::scope))
-            .fold(self.types, Types::without)
+    pub fn node(&self, id: NodeId) -> Node {
+        read(&self.nodes, id.index() * Node::SIZE)
     }
 
-    /// The types that the node may accept, going by `type` and the listed values.
+    /// The record `at` a place.
+    #[inline(always)]
     #[must_use]
-    pub fn possible(&self) -> Types {
-        self.values.map_or(self.types, |values| self.types.and(values.kinds()))
+    pub fn get<T: Record>(&self, at: At<T>) -> T {
+        read(&self.parts, at.offset())
     }
 
-    /// Whether `number` has an allowed type and passes the number checks.
+    /// The record at `index` in `list`, if it is that long.
+    #[inline(always)]
+    #[must_use]
+    pub fn item<T: Record>(&self, list: List<T>, index: usize) -> Option<T> {
+        (index < list.len()).then(|| read(&self.parts, list.start.offset() + index * T::SIZE))
+    }
+
+    /// The records of `list`.
+    #[inline(always)]
+    #[must_use]
+    pub fn list<T: Record>(&self, list: List<T>) -> impl ExactSizeIterator<Item = T> + Clone {
+        (0..list.len()).map(
+            #[inline(always)]
+            move |index| read(&self.parts, list.start.offset() + index * T::SIZE),
+        )
+    }
+
+    /// The first position in `list` from which no record `is_before` what is sought.
+    fn bisect<T: Record>(&self, list: List<T>, is_before: impl Fn(T) -> bool) -> usize {
+        let (mut low, mut high) = (0, list.len());
+        while low < high {
+            let middle = low.midpoint(high);
+            if self.item(list, middle).is_some_and(&is_before) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        low
+    }
+
+    /// A string of the pool.
     #[inline]
-    pub(crate) fn accepts_number(&self, number: Num) -> bool {
-        (self.types.contains(Types::NUMBER)
-            || self.types.contains(Types::INTEGER) && number.is_integer())
-            && self.number.iter().all(|check| check.accepts(number))
+    #[must_use]
+    pub fn text(&self, text: Text) -> &str {
+        &self.pool[text.range()]
     }
+
+    /// The compiled form of `pattern`.
+    #[inline]
+    #[must_use]
+    pub fn code(&self, pattern: Pattern) -> &[u8] {
+        &self.parts[pattern.code.start.offset()..][..pattern.code.len()]
+    }
+
+    /// Where `value` stands among the `values`, for generated code.
+    #[must_use]
+    pub fn position_of_value(&self, values: At<Values>, value: View<'_>) -> Option<u32> {
+        self.get(values).position(self, value)
+    }
+
+    /// Where `name` stands among the members of `rule`, for generated code.
+    #[must_use]
+    pub fn position_of_name(&self, rule: At<ObjectRule>, name: &str) -> Option<usize> {
+        self.get(rule).members.position(self, name)
+    }
+
+    /// An asserted format.
+    #[inline]
+    #[must_use]
+    pub fn format(&self, id: FormatId) -> &'static Format {
+        self.formats[id.index as usize]
+    }
+}
+
+#[inline(always)]
+#[expect(clippy::inline_always, reason = "as above")]
+fn read<T: Record>(bytes: &[u8], offset: usize) -> T {
+    T::read(&bytes[offset..offset + T::SIZE])
 }

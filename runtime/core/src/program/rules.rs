@@ -1,255 +1,251 @@
 //! The keywords that apply to one type of instance.
 
-use super::{NodeId, Table};
-use crate::context::Context;
-use crate::format::Format;
-use crate::length;
+use super::record::{Record, record};
+use super::{List, NodeId, Program, Table, Text};
 use crate::number::Num;
-use crate::pattern::Pattern;
 
-/// A keyword about strings.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum StringCheck<'a> {
-    /// `minLength`.
-    MinLength(u64),
-    /// `maxLength`.
-    MaxLength(u64),
-    /// `pattern`.
-    Pattern(&'a Pattern<'a>),
-    /// An asserted `format`.
-    Format(&'static Format),
-}
-
-impl StringCheck<'_> {
-    #[inline]
-    pub(crate) fn accepts(&self, text: &str, context: &mut Context) -> bool {
-        match *self {
-            Self::MinLength(least) => length::at_least(text, least),
-            Self::MaxLength(most) => length::at_most(text, most),
-            Self::Pattern(pattern) => context.matches(pattern.code, text),
-            Self::Format(format) => format.accepts_string(text),
-        }
+record! {
+    /// A compiled regular expression.
+    pub struct Pattern {
+        /// What the matchers run.
+        pub code: List<u8>,
+        /// As the schema spells it.
+        pub source: Text,
+        /// Whether it can run out of steps.
+        pub is_budgeted: bool,
     }
 }
 
-/// A keyword about numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum NumberCheck {
-    /// `minimum`.
-    Minimum(Num),
-    /// `exclusiveMinimum`.
-    ExclusiveMinimum(Num),
-    /// `maximum`.
-    Maximum(Num),
-    /// `exclusiveMaximum`.
-    ExclusiveMaximum(Num),
-    /// `multipleOf`.
-    MultipleOf(Num),
-    /// An asserted `format` that names a numeric width.
-    Format(&'static Format),
+record! {
+    /// One of a program's formats.
+    pub struct FormatId {
+        pub(super) index: u32,
+    }
+}
+
+record! {
+    /// The least and the most of something that is counted.
+    pub struct Bounds {
+        /// The least.
+        pub min: u64,
+        /// The most.
+        pub max: u64,
+    }
+}
+
+impl Bounds {
+    /// Allows any count.
+    pub const ANY: Self = Self { min: 0, max: u64::MAX };
+
+    /// Whether `count` is within the bounds.
+    #[inline]
+    #[must_use]
+    pub fn allows(self, count: usize) -> bool {
+        (self.min..=self.max).contains(&(count as u64))
+    }
+
+    /// The counts that both allow.
+    #[must_use]
+    pub fn and(self, other: Self) -> Self {
+        Self { min: self.min.max(other.min), max: self.max.min(other.max) }
+    }
+
+    /// Whether the number of `items` that match is allowed. Stops as soon as the answer is known.
+    pub fn allows_matches<T>(self, items: &[T], mut is_match: impl FnMut(&T) -> bool) -> bool {
+        let enough = if self.max < items.len() as u64 { self.max + 1 } else { self.min };
+        let matches = items.iter().filter(|item| is_match(item));
+        self.allows(matches.take(enough.try_into().unwrap_or(usize::MAX)).count())
+    }
+}
+
+record! {
+    /// A keyword about strings.
+    pub enum StringCheck {
+        /// `minLength`.
+        MinLength(least: u64),
+        /// `maxLength`.
+        MaxLength(most: u64),
+        /// `pattern`.
+        Pattern(pattern: Pattern),
+        /// An asserted `format`.
+        Format(format: FormatId),
+    }
+}
+
+record! {
+    /// A keyword about numbers.
+    pub enum NumberCheck {
+        /// `minimum`.
+        Minimum(bound: Num),
+        /// `exclusiveMinimum`.
+        ExclusiveMinimum(bound: Num),
+        /// `maximum`.
+        Maximum(bound: Num),
+        /// `exclusiveMaximum`.
+        ExclusiveMaximum(bound: Num),
+        /// `multipleOf`.
+        MultipleOf(divisor: Num),
+        /// An asserted `format` that names a numeric width.
+        Format(format: FormatId),
+    }
 }
 
 impl NumberCheck {
+    /// Whether `number` passes.
     #[inline]
-    pub(crate) fn accepts(&self, number: Num) -> bool {
-        match *self {
+    #[must_use]
+    pub fn accepts(self, program: &Program, number: Num) -> bool {
+        match self {
             Self::Minimum(bound) => number >= bound,
             Self::ExclusiveMinimum(bound) => number > bound,
             Self::Maximum(bound) => number <= bound,
             Self::ExclusiveMaximum(bound) => number < bound,
             Self::MultipleOf(divisor) => number.is_multiple_of(divisor),
-            Self::Format(format) => format.accepts_number(number),
+            Self::Format(format) => program.format(format).accepts_number(number),
         }
     }
 }
 
-/// The keywords about arrays.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ArrayRule<'a> {
-    /// The schemas of the first items.
-    pub prefix: &'a [NodeId],
-    /// The schema of every other item.
-    pub rest: NodeId,
-    /// Whether those two were written as draft-07's `items` and `additionalItems`.
-    pub is_draft7_tuple: bool,
-    /// `minItems`.
-    pub min: u64,
-    /// `maxItems`.
-    pub max: u64,
-    /// `uniqueItems`.
-    pub unique: bool,
-    /// `contains`, with its bounds.
-    pub contains: Option<Contains>,
+record! {
+    /// Numbers that are sure to pass a node. It need not hold them all.
+    pub struct NumberRange {
+        /// The least integer.
+        pub min: i64,
+        /// The greatest integer.
+        pub max: i64,
+        /// Whether every number between those two passes too.
+        pub has_fractions: bool,
+    }
 }
 
-impl ArrayRule<'_> {
-    /// Accepts every array.
-    pub const ANY: Self = Self {
-        prefix: &[],
-        rest: NodeId::ANY,
-        is_draft7_tuple: false,
-        min: 0,
-        max: u64::MAX,
-        unique: false,
-        contains: None,
-    };
+impl NumberRange {
+    #[inline]
+    pub(crate) fn has_integer(self, integer: i64) -> bool {
+        (self.min..=self.max).contains(&integer)
+    }
 
+    #[inline]
+    #[expect(
+        clippy::cast_precision_loss,
+        reason = "rounding keeps order, and the ends are left out"
+    )]
+    pub(crate) fn has_float(self, float: f64) -> bool {
+        self.has_fractions && float > self.min as f64 && float < self.max as f64
+    }
+}
+
+record! {
+    /// The keywords about arrays.
+    pub struct ArrayRule {
+        /// The schema of every item past the prefix.
+        pub rest: NodeId,
+        /// `minItems` and `maxItems`.
+        pub length: Bounds,
+        /// The schemas of the first items.
+        pub prefix: List<NodeId>,
+        /// `uniqueItems`.
+        pub unique: bool,
+        /// `contains`, with its bounds.
+        pub contains: Option<Contains>,
+        /// Whether `prefix` and `rest` were written as draft-07's `items` and `additionalItems`.
+        pub is_draft7_tuple: bool,
+    }
+}
+
+impl ArrayRule {
     /// The schema of the item at `index`.
     #[inline]
     #[must_use]
-    pub fn item(&self, index: usize) -> NodeId {
-        self.prefix.get(index).copied().unwrap_or(self.rest)
-    }
-
-    #[inline]
-    pub(crate) fn allows_length(&self, length: usize) -> bool {
-        (self.min..=self.max).contains(&(length as u64))
+    pub fn item(&self, program: &Program, index: usize) -> NodeId {
+        program.item(self.prefix, index).unwrap_or(self.rest)
     }
 }
 
-/// `contains`, with its bounds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Contains {
-    /// What an item must match to be counted.
-    pub node: NodeId,
-    /// `minContains`.
-    pub min: u64,
-    /// `maxContains`.
-    pub max: u64,
-}
-
-/// Whether `min` to `max` of `items` match. Stops as soon as the answer is known.
-pub fn count_is_within<T>(
-    items: &[T],
-    min: u64,
-    max: u64,
-    mut is_match: impl FnMut(&T) -> bool,
-) -> bool {
-    let enough = if max < items.len() as u64 { max + 1 } else { min };
-    let matches = items.iter().filter(|item| is_match(item));
-    let count = matches.take(enough.try_into().unwrap_or(usize::MAX)).count();
-    (min..=max).contains(&(count as u64))
-}
-
-/// The keywords about objects.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ObjectRule<'a> {
-    /// Every name in `properties` or `required`.
-    pub members: Table<'a, Member>,
-    /// `required`, in the order written.
-    pub required: &'a [&'a str],
-    /// `patternProperties`.
-    pub patterns: &'a [(&'a Pattern<'a>, NodeId)],
-    /// `additionalProperties`.
-    pub additional: NodeId,
-    /// `propertyNames`.
-    pub names: NodeId,
-    /// `minProperties`.
-    pub min: u64,
-    /// `maxProperties`.
-    pub max: u64,
-}
-
-/// What an object's rule knows about one name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Member {
-    /// The schema, unless the name stands only in `required`.
-    pub node: Option<NodeId>,
-    /// This name's bit in [`ObjectRule::required_mask`], or zero.
-    pub required_bit: u64,
-}
-
-impl Member {
-    pub(crate) const UNKNOWN: Self = Self { node: None, required_bit: 0 };
-
-    /// A name of `properties` that has no bit.
-    #[must_use]
-    pub const fn optional(node: NodeId) -> Self {
-        Self { node: Some(node), required_bit: 0 }
-    }
-
-    /// A name of `properties` that stands at `position` in `required`.
-    #[must_use]
-    pub const fn required(node: NodeId, position: u32) -> Self {
-        Self { node: Some(node), required_bit: 1 << position }
+record! {
+    /// `contains`, with its bounds.
+    pub struct Contains {
+        /// What an item must match to be counted.
+        pub node: NodeId,
+        /// `minContains` and `maxContains`.
+        pub count: Bounds,
     }
 }
 
-impl<'a> ObjectRule<'a> {
-    /// Accepts every object.
-    pub const ANY: Self = Self {
-        members: Table::EMPTY,
-        required: &[],
-        patterns: &[],
-        additional: NodeId::ANY,
-        names: NodeId::ANY,
-        min: 0,
-        max: u64::MAX,
-    };
+record! {
+    /// The keywords about objects. What a verdict needs of an ordinary rule comes first.
+    pub struct ObjectRule {
+        /// Every name in `properties` or `required`.
+        pub members: Table<Member>,
+        /// The bits that one pass over the members must collect.
+        pub required_mask: u64,
+        /// The one schema of any other member, or [`NodeId::BY_NAME`].
+        pub unlisted: NodeId,
+        /// Whether `length` or a required name without a bit must be checked too.
+        pub needs_more_than_a_pass: bool,
+        /// `minProperties` and `maxProperties`.
+        pub length: Bounds,
+        /// `required`, in the order written.
+        pub required: List<Text>,
+        /// `patternProperties`.
+        pub patterns: List<PatternProperty>,
+        /// `additionalProperties`.
+        pub additional: NodeId,
+        /// `propertyNames`.
+        pub names: NodeId,
+    }
+}
 
+record! {
+    /// What an object's rule knows about one name.
+    pub struct Member {
+        /// Its one schema, or [`NodeId::BY_NAME`].
+        pub only: NodeId,
+        /// Its bit in [`ObjectRule::required_mask`], or zero.
+        pub required_bit: u64,
+        /// Its schema in `properties`, unless it stands only in `required`.
+        pub declared: Option<NodeId>,
+    }
+}
+
+record! {
+    /// One entry of `patternProperties`.
+    pub struct PatternProperty {
+        /// What a name must match.
+        pub pattern: Pattern,
+        /// The schema of the members whose names do.
+        pub node: NodeId,
+    }
+}
+
+impl ObjectRule {
     /// How many required names have a bit.
     pub const MASK_BITS: usize = u64::BITS as usize;
 
-    /// The bits that one pass over the members must collect.
+    /// What the rule knows about a name that it does not list.
     #[inline]
-    #[must_use]
-    pub fn required_mask(&self) -> u64 {
-        if self.required.len() < Self::MASK_BITS {
-            (1 << self.required.len()) - 1
-        } else {
-            u64::MAX
-        }
+    pub(crate) fn stranger(&self) -> Member {
+        Member { only: self.unlisted, required_bit: 0, declared: None }
     }
 
     /// The required names that did not get a bit.
-    #[inline]
-    #[must_use]
-    pub fn required_beyond_mask(&self) -> &'a [&'a str] {
-        self.required.get(Self::MASK_BITS..).unwrap_or_default()
+    pub fn required_beyond_mask<'p>(
+        &self,
+        program: &'p Program,
+    ) -> impl Iterator<Item = Text> + use<'p> {
+        program.list(self.required).skip(Self::MASK_BITS)
     }
 
     /// The names and schemas of `properties`.
-    pub fn properties(&self) -> impl Iterator<Item = (&'a str, NodeId)> + use<'a> {
-        self.members.entries.iter().filter_map(|entry| Some((entry.name, entry.value.node?)))
+    pub(crate) fn properties<'p>(
+        &self,
+        program: &'p Program,
+    ) -> impl Iterator<Item = (&'p str, NodeId)> + use<'p> {
+        let entries = program.list(self.members.entries);
+        entries.filter_map(|entry| Some((program.text(entry.name), entry.value.declared?)))
     }
 
     /// The schema that `properties` gives `name`.
-    #[must_use]
-    pub fn property(&self, name: &str) -> Option<NodeId> {
-        self.members.get(name)?.node
-    }
-
-    /// The members that need no pattern to find their schema.
-    #[inline]
-    pub(crate) fn by_name(&self) -> ByName {
-        let is_any_name = self.names == NodeId::ANY;
-        ByName {
-            settles_declared: is_any_name
-                && self.patterns.iter().all(|&(_, node)| node == NodeId::ANY),
-            undeclared: (is_any_name && self.patterns.is_empty()).then_some(self.additional),
-        }
-    }
-
-    #[inline]
-    pub(crate) fn allows_length(&self, length: usize) -> bool {
-        (self.min..=self.max).contains(&(length as u64))
-    }
-}
-
-/// Gives the one schema of a member, where neither a pattern nor `propertyNames` has a say.
-#[derive(Clone, Copy)]
-pub(crate) struct ByName {
-    settles_declared: bool,
-    undeclared: Option<NodeId>,
-}
-
-impl ByName {
-    #[inline]
-    pub fn schema_of(self, member: &Member) -> Option<NodeId> {
-        match member.node {
-            Some(node) if self.settles_declared => Some(node),
-            Some(_) => None,
-            None => self.undeclared,
-        }
+    pub(crate) fn property(&self, program: &Program, name: &str) -> Option<NodeId> {
+        self.members.get(program, name)?.declared
     }
 }

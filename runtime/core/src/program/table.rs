@@ -1,41 +1,52 @@
 //! A fixed map from names to values.
 
-use bumpalo::Bump;
+#![expect(clippy::inline_always, reason = "a look-up is most of what an engine does")]
 
-/// A fixed map whose look-up takes the same few steps whichever name is asked for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Table<'a, T> {
-    /// Sorted by name.
-    pub entries: &'a [Entry<'a, T>],
-    /// A hash index into `entries`. Empty where a byte cannot hold the positions: such a table is
-    /// searched by bisection, so no choice of names makes it slow.
-    pub slots: &'a [u8],
+use super::record::{Record, record};
+use super::{At, List, Program, Text, Writer, read};
+
+record! {
+    /// A hash table whose multiplier was chosen so that most names are in the first slot tried.
+    ///
+    /// A name that found no room within a few slots is left to bisection, so no choice of names
+    /// makes a look-up worse than logarithmic.
+    pub struct Table<T> {
+        multiplier: u64,
+        /// Each slot holds the place of an entry, or zero.
+        slots: At<u32>,
+        /// What brings a product down to the number of a slot.
+        shift: u8,
+        /// Sorted by name.
+        pub entries: List<Entry<T>>,
+    }
 }
 
-/// A name and its value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Entry<'a, T> {
-    /// The name.
-    pub name: &'a str,
-    words: Words,
-    /// The value.
-    pub value: T,
+record! {
+    /// A name and its value.
+    pub struct Entry<T> {
+        words: Words,
+        /// The name.
+        pub name: Text,
+        /// The value.
+        pub value: T,
+    }
 }
 
-/// The two ends of a name. With its length they decide equality for up to 16 bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Words {
-    /// The first eight bytes, padded with zeros.
-    pub head: u64,
-    /// The last eight bytes, or zero if `head` holds the whole name.
-    pub tail: u64,
+record! {
+    /// The two ends of a name. With its length they decide equality for up to 16 bytes.
+    pub(crate) struct Words {
+        /// The first eight bytes, padded with zeros.
+        pub head: u64,
+        /// The last eight bytes, or zero if `head` holds the whole name.
+        pub tail: u64,
+    }
 }
 
-const VACANT: u8 = u8::MAX;
+const MOST_PROBES: usize = 4;
 
 impl Words {
-    #[inline]
-    pub const fn of(name: &[u8]) -> Self {
+    #[inline(always)]
+    pub fn of(name: &[u8]) -> Self {
         let length = name.len();
         if let (Some(head), Some(tail)) = (name.first_chunk(), name.last_chunk()) {
             let tail = if length > 8 { u64::from_le_bytes(*tail) } else { 0 };
@@ -43,132 +54,143 @@ impl Words {
         }
         // The pieces overlap, which does no harm: they agree where they do.
         let head = if let (Some(low), Some(high)) = (name.first_chunk(), name.last_chunk()) {
-            u32::from_le_bytes(*low) as u64
-                | (u32::from_le_bytes(*high) as u64) << (8 * (length - 4))
+            u64::from(u32::from_le_bytes(*low))
+                | u64::from(u32::from_le_bytes(*high)) << (8 * (length - 4))
         } else if let [first, ..] = name {
             let (middle, last) = (length / 2, length - 1);
-            *first as u64
-                | (name[middle] as u64) << (8 * middle)
-                | (name[last] as u64) << (8 * last)
+            u64::from(*first)
+                | u64::from(name[middle]) << (8 * middle)
+                | u64::from(name[last]) << (8 * last)
         } else {
             0
         };
         Self { head, tail: 0 }
     }
 
-    #[inline]
-    fn hash(self) -> usize {
-        // The top bits of a product are the well-mixed ones, and ten are enough for any index.
-        (self.head.wrapping_add(self.tail).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 54) as usize
+    /// The top bits of a product are the well-mixed ones.
+    #[inline(always)]
+    #[expect(clippy::cast_possible_truncation, reason = "a table has fewer than 2^32 slots")]
+    fn slot(self, multiplier: u64, shift: u8) -> usize {
+        self.head.wrapping_add(self.tail).wrapping_mul(multiplier).wrapping_shr(shift.into()) as u32
+            as usize
     }
 }
 
-impl<'a, T> Entry<'a, T> {
-    /// Pairs `name` with `value`.
-    pub const fn new(name: &'a str, value: T) -> Self {
-        Self { name, words: Words::of(name.as_bytes()), value }
-    }
-
-    #[inline]
-    fn is(&self, name: &[u8], words: Words) -> bool {
-        let own = self.name.as_bytes();
-        own.len() == name.len() && self.words == words && (name.len() <= 16 || own == name)
+impl<T> Entry<T> {
+    #[inline(always)]
+    fn is(&self, program: &Program, name: &[u8], words: Words) -> bool {
+        self.words == words
+            && self.name.length as usize == name.len()
+            && (name.len() <= 16 || is_long_name(program, self.name, name))
     }
 }
 
-impl<'a, T: Copy> Table<'a, T> {
-    /// The table with no names.
-    pub const EMPTY: Self = Self { entries: &[], slots: &[] };
+#[inline(always)]
+fn is_long_name(program: &Program, own: Text, name: &[u8]) -> bool {
+    let own = &program.pool.as_bytes()[own.range()];
+    if name.len() > 32 {
+        return own == name;
+    }
+    own.first_chunk::<16>() == name.first_chunk() && own.last_chunk::<16>() == name.last_chunk()
+}
 
-    /// Builds a table. Where a name repeats, its first value is kept.
-    pub fn new(arena: &'a Bump, pairs: impl IntoIterator<Item = (&'a str, T)>) -> Self {
-        let mut entries: Vec<_> =
-            pairs.into_iter().map(|(name, value)| Entry::new(name, value)).collect();
-        entries.sort_by_key(|entry| entry.name);
-        entries.dedup_by_key(|entry| entry.name);
-        let entries = arena.alloc_slice_copy(&entries);
-        if entries.is_empty() || entries.len() > VACANT.into() {
-            return Self { entries, slots: &[] };
-        }
-        let slots = arena.alloc_slice_fill_copy((entries.len() * 4).next_power_of_two(), VACANT);
-        for (entry, position) in entries.iter().zip(0..VACANT) {
-            let mut slot = entry.words.hash();
-            while slots[slot % slots.len()] != VACANT {
-                slot += 1;
+impl<T: Record> Table<T> {
+    /// Writes the table of `pairs`. Where a name repeats, its first value is kept.
+    pub fn new(writer: &mut Writer, mut pairs: Vec<(Text, T)>) -> Self {
+        const MULTIPLIERS_TRIED: usize = 8;
+        const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+
+        let name = |text| writer.program().text(text);
+        pairs.sort_by_key(|&(text, _)| name(text));
+        pairs.dedup_by_key(|&mut (text, _)| text);
+        let entry =
+            |&(text, value)| Entry { words: Words::of(name(text).as_bytes()), name: text, value };
+        let entries: Vec<_> = pairs.iter().map(entry).collect();
+        let list = writer.list(entries.iter().copied());
+
+        let count = (entries.len() * 4).next_power_of_two().max(2);
+        let shift = (u64::BITS - count.ilog2()).to_le_bytes()[0];
+        let mut slots = vec![0; count + MOST_PROBES];
+        let mut fill = |multiplier| {
+            slots.fill(0);
+            let places = (list.start.offset()..).step_by(Entry::<T>::SIZE);
+            let is_displaced = |(entry, place): &(&Entry<T>, usize)| {
+                let probes = &mut slots[entry.words.slot(multiplier, shift)..][..MOST_PROBES];
+                let free = probes.iter().position(|&slot| slot == 0);
+                free.inspect(|&free| probes[free] = Writer::narrow(*place)) != Some(0)
+            };
+            entries.iter().zip(places).filter(is_displaced).count()
+        };
+        let multipliers =
+            std::iter::successors(Some(GOLDEN_RATIO), |last| Some(last.wrapping_mul(GOLDEN_RATIO)));
+        let mut best = (usize::MAX, GOLDEN_RATIO);
+        for multiplier in multipliers.take(MULTIPLIERS_TRIED) {
+            best = best.min((fill(multiplier), multiplier));
+            if best.0 == 0 {
+                break;
             }
-            slots[slot % slots.len()] = position;
         }
-        Self { entries, slots }
-    }
-
-    /// The same names with other values.
-    #[must_use]
-    pub fn map(&self, arena: &'a Bump, mut convert: impl FnMut(T) -> T) -> Self {
-        let entries =
-            self.entries.iter().map(|entry| Entry { value: convert(entry.value), ..*entry });
-        Self { entries: arena.alloc_slice_fill_iter(entries), slots: self.slots }
+        let (displaced, multiplier) = best;
+        if displaced > 0 {
+            fill(multiplier);
+        }
+        Self { multiplier, slots: writer.list(slots).start, shift, entries: list }
     }
 
     /// The value of `name`.
-    #[inline]
-    #[must_use]
-    pub fn get(&self, name: &str) -> Option<&'a T> {
-        self.get_bytes(name.as_bytes())
-    }
-
-    #[inline]
-    pub(crate) fn get_bytes(&self, name: &[u8]) -> Option<&'a T> {
-        self.find(name, Words::of(name))
-    }
-
-    /// The position of `name` among the entries.
-    #[inline]
-    #[must_use]
-    pub fn position(&self, name: &str) -> Option<usize> {
-        self.locate(name.as_bytes(), Words::of(name.as_bytes())).map(|(position, _)| position)
-    }
-
-    /// The value of `name`, when names are asked for in sorted order. `next` is the entry after
-    /// the last one found, which is tried before anything is hashed.
-    #[inline]
-    pub(crate) fn get_in_order(&self, name: &str, next: &mut usize) -> Option<&'a T> {
-        let (name, words) = (name.as_bytes(), Words::of(name.as_bytes()));
-        let (position, value) = match self.entries.get(*next) {
-            Some(entry) if entry.is(name, words) => (*next, &entry.value),
-            _ => self.locate(name, words)?,
-        };
-        *next = position + 1;
-        Some(value)
+    #[inline(always)]
+    pub(crate) fn get(&self, program: &Program, name: &str) -> Option<T> {
+        self.find(program, name.as_bytes(), Words::of(name.as_bytes()))
     }
 
     /// Looks up a name whose `words` the caller could read more cheaply.
-    #[inline]
-    pub(crate) fn find(&self, name: &[u8], words: Words) -> Option<&'a T> {
-        self.locate(name, words).map(|(_, value)| value)
+    #[inline(always)]
+    pub(crate) fn find(&self, program: &Program, name: &[u8], words: Words) -> Option<T> {
+        let slot = self.slots.offset() + words.slot(self.multiplier, self.shift) * u32::SIZE;
+        let place = read::<u32>(&program.parts, slot);
+        if place == 0 {
+            return None;
+        }
+        let entry = program.get(At::<Entry<T>>::new(place));
+        if entry.is(program, name, words) {
+            return Some(entry.value);
+        }
+        Some(program.get(find_displaced(program, self.entries, slot, name)?).value)
     }
 
-    #[inline]
-    fn locate(&self, name: &[u8], words: Words) -> Option<(usize, &'a T)> {
-        let Some(mask) = self.slots.len().checked_sub(1) else {
-            return if self.entries.is_empty() { None } else { self.bisect(name) };
-        };
-        let mut slot = words.hash();
-        loop {
-            let position = usize::from(self.slots[slot & mask]);
-            let entry = self.entries.get(position)?;
-            if entry.is(name, words) {
-                return Some((position, &entry.value));
-            }
-            slot += 1;
+    /// The position of `name` among the entries.
+    pub(super) fn position(&self, program: &Program, name: &str) -> Option<usize> {
+        let slot = Words::of(name.as_bytes()).slot(self.multiplier, self.shift);
+        let place = find_displaced(
+            program,
+            self.entries,
+            self.slots.offset() + slot * u32::SIZE,
+            name.as_bytes(),
+        )?;
+        Some((place.offset() - self.entries.start.offset()) / Entry::<T>::SIZE)
+    }
+}
+
+/// The whole search for `name`, from its first slot, which is at the offset `first`.
+#[inline(never)]
+fn find_displaced<T: Record>(
+    program: &Program,
+    entries: List<Entry<T>>,
+    first: usize,
+    name: &[u8],
+) -> Option<At<Entry<T>>> {
+    let words = Words::of(name);
+    let is_wanted = |place: &At<Entry<T>>| program.get(*place).is(program, name, words);
+    for probe in 0..MOST_PROBES {
+        match read::<u32>(&program.parts, first + probe * u32::SIZE) {
+            0 => return None,
+            place if is_wanted(&At::new(place)) => return Some(At::new(place)),
+            _ => {}
         }
     }
-
-    #[inline(never)]
-    fn bisect(&self, name: &[u8]) -> Option<(usize, &'a T)> {
-        let position =
-            self.entries.binary_search_by_key(&name, |entry| entry.name.as_bytes()).ok()?;
-        Some((position, &self.entries[position].value))
-    }
+    let position = program.bisect(entries, |entry| program.text(entry.name).as_bytes() < name);
+    let place = Writer::narrow(entries.start.offset() + position * Entry::<T>::SIZE);
+    (position < entries.len()).then_some(At::new(place)).filter(is_wanted)
 }
 
 #[cfg(test)]
@@ -177,7 +199,6 @@ mod tests {
 
     #[test]
     fn finds_exactly_its_own_names_at_every_size() {
-        let arena = Bump::new();
         let names: Vec<String> = (0..600)
             .map(|n| match n % 3 {
                 0 => "\0".repeat(n / 3),
@@ -186,9 +207,15 @@ mod tests {
             })
             .collect();
         for size in [0, 1, 2, 40, 254, 255, 256, 500] {
-            let table = Table::new(&arena, names[..size].iter().map(String::as_str).zip(0..));
-            for (position, name) in names.iter().enumerate() {
-                assert_eq!(table.get(name).copied(), (position < size).then_some(position));
+            let mut writer = Writer::default();
+            let pairs = names[..size].iter().map(|name| writer.text(name)).zip(0_u32..).collect();
+            let (table, program) = (Table::new(&mut writer, pairs), writer.finish());
+            for (name, position) in names.iter().zip(0..) {
+                let expected = ((position as usize) < size).then_some(position);
+                assert_eq!(table.get(&program, name), expected);
+                let entry =
+                    table.position(&program, name).and_then(|at| program.item(table.entries, at));
+                assert_eq!(entry.map(|entry| entry.value), expected);
             }
         }
     }

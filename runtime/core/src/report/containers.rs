@@ -1,23 +1,29 @@
 //! The faults of arrays and objects, and the way down to their items and members.
 
-use serde_json::{Map, Value};
 use smallvec::SmallVec;
 
 use super::explain::{Explainer, Site};
 use super::fault::Fault;
-use super::location::Step;
+use super::location::Segment;
 use super::outline::Rules;
 use crate::equality::first_repeat;
-use crate::program::{ArrayRule, Logic, Member, Node, NodeId, ObjectRule, Unevaluated};
-use crate::view::View;
+use crate::member::{Giver, Schemas};
+use crate::program::{ArrayRule, At, Logic, NodeId, ObjectRule, Program, Unevaluated};
+use crate::spelling;
+use crate::view::{Json, Members, View};
+
+/// A member or item, with the way to it from its container.
+type Child<'a, 's, J> = (Segment<'s>, &'a J);
 
 impl<'a> Explainer<'a> {
-    pub fn array(&mut self, rule: &'a ArrayRule<'a>, items: &'a [Value], site: Site<'a, '_>) {
-        if (items.len() as u64) < rule.min {
-            self.fault(site, Fault::MinItems(rule.min));
+    #[inline(never)]
+    pub fn array<J: Json>(&mut self, rule: At<ArrayRule>, items: &'a [J], site: &Site<'a, '_, J>) {
+        let (program, rule) = (self.program, self.program.get(rule));
+        if (items.len() as u64) < rule.length.min {
+            self.fault(site, Fault::MinItems(rule.length.min));
         }
-        if items.len() as u64 > rule.max {
-            self.fault(site, Fault::MaxItems(rule.max));
+        if items.len() as u64 > rule.length.max {
+            self.fault(site, Fault::MaxItems(rule.length.max));
         }
         let (prefix, rest) = if rule.is_draft7_tuple {
             ("items", "additionalItems")
@@ -25,32 +31,33 @@ impl<'a> Explainer<'a> {
             ("prefixItems", "items")
         };
         for (index, item) in items.iter().enumerate() {
-            if self.is_settled(rule.item(index), item, site) {
+            let node = rule.item(program, index);
+            if self.is_settled(node, item, site) {
                 continue;
             }
-            let child = (Step::Index(index), item);
-            if let Some(&node) = rule.prefix.get(index) {
-                self.child(node, child, site, &[Step::Keyword(prefix), Step::Index(index)]);
-            } else if rule.rest == NodeId::NEVER {
-                let site = Site { schema: &site.schema.then(Step::Keyword(rest)), ..site };
+            let child = (Segment::Index(index), item);
+            if index < rule.prefix.len() {
+                self.child(node, child, site, &[Segment::Keyword(prefix), Segment::Index(index)]);
+            } else if node == NodeId::NEVER {
+                let site = &Site { schema: &site.schema.then(Segment::Keyword(rest)), ..*site };
                 self.state(site, &Fault::MaxItems(index as u64));
                 break;
             } else {
-                self.child(rule.rest, child, site, &[Step::Keyword(rest)]);
+                self.child(node, child, site, &[Segment::Keyword(rest)]);
             }
             if self.check_limit(site) {
                 return;
             }
         }
         if let Some(contains) = rule.contains {
-            let is_match = |item: &&Value| {
-                self.interpreter.child_holds(contains.node, item, &mut self.cx, site.depth)
+            let is_match = |&item: &&J| {
+                self.interpreter().child_holds(contains.node, item, self.cx, site.depth)
             };
             let count = items.iter().filter(is_match).count() as u64;
-            if count < contains.min {
-                self.fault(site, Fault::MinContains(contains.min));
-            } else if count > contains.max {
-                self.fault(site, Fault::MaxContains(contains.max));
+            if count < contains.count.min {
+                self.fault(site, Fault::MinContains(contains.count.min));
+            } else if count > contains.count.max {
+                self.fault(site, Fault::MaxContains(contains.count.max));
             }
         }
         if rule.unique {
@@ -62,127 +69,137 @@ impl<'a> Explainer<'a> {
         }
     }
 
-    pub fn object(
+    #[inline(never)]
+    pub fn object<J: Json>(
         &mut self,
-        rule: &'a ObjectRule<'a>,
-        members: &'a Map<String, Value>,
-        site: Site<'a, '_>,
+        place: At<ObjectRule>,
+        members: &'a J::Members,
+        site: &Site<'a, '_, J>,
     ) {
+        let (program, rule) = (self.program, self.program.get(place));
         // One quick pass sets aside the members that may be at fault.
-        let mut suspects = SmallVec::<[_; 8]>::new();
-        let (by_name, mut found) = (rule.by_name(), 0);
-        for (name, value) in members {
-            let member = rule.members.get(name).unwrap_or(&Member::UNKNOWN);
+        let (mut suspects, mut found) = (SmallVec::<[_; 8]>::new(), 0);
+        for (name, value) in members.each() {
+            let member = rule.members.get(program, name).unwrap_or(rule.stranger());
             found |= member.required_bit;
-            let schema = by_name.schema_of(member);
-            if !schema.is_some_and(|node| self.is_settled(node, value, site)) {
+            if member.only == NodeId::BY_NAME || !self.is_settled(member.only, value, site) {
                 if self.cx.limit().is_some() {
-                    return self.member(rule, (name, value), members, site);
+                    return self.member(place, (name, value), members, site);
                 }
                 suspects.push((name, value));
             }
         }
-        for (position, name) in rule.required.iter().enumerate() {
-            let is_there = if position < ObjectRule::MASK_BITS {
-                found & 1 << position != 0
-            } else {
-                members.contains_key(*name)
-            };
-            if !is_there {
-                self.fault(site, Fault::Missing(name));
-            }
-        }
-        if (members.len() as u64) < rule.min {
-            self.fault(site, Fault::MinProperties(rule.min));
-        }
-        if members.len() as u64 > rule.max {
-            self.fault(site, Fault::MaxProperties(rule.max));
+        if found != rule.required_mask || rule.needs_more_than_a_pass {
+            self.absences(&rule, found, members, site);
         }
         // The map's own order depends on `serde_json`'s features.
-        suspects.sort_unstable_by_key(|&(name, _): &(&String, _)| name);
-        for (name, value) in suspects {
-            self.member(rule, (name, value), members, site);
+        sort_by_name(&mut suspects);
+        for &suspect in &suspects {
+            self.member(place, suspect, members, site);
             if self.check_limit(site) {
                 return;
             }
         }
     }
 
-    fn member(
+    /// The faults of an object that has the required names whose bits were `found`.
+    fn absences<J: Json>(
         &mut self,
-        rule: &'a ObjectRule<'a>,
-        (name, value): (&'a str, &'a Value),
-        siblings: &'a Map<String, Value>,
-        site: Site<'a, '_>,
+        rule: &ObjectRule,
+        found: u64,
+        members: &J::Members,
+        site: &Site<'a, '_, J>,
     ) {
-        let child = (Step::Name(name), value);
-        if rule.names != NodeId::ANY {
-            let (path, address) = (&site.path.then(Step::Name(name)), name.as_ptr().addr());
-            let site = Site { value: View::String(name), path, address, is_name: true, ..site };
-            self.inner(rule.names, site, &[Step::Keyword("propertyNames")]);
-        }
-        // With patterns, a member can be a suspect and still be valid.
-        let needs_a_look = |explainer: &mut Self, node| {
-            rule.patterns.is_empty() && rule.names == NodeId::ANY
-                || !explainer.is_settled(node, value, site)
-        };
-        let declared = rule.property(name);
-        if let Some(node) = declared.filter(|&node| needs_a_look(self, node)) {
-            self.child(node, child, site, &[Step::Keyword("properties"), Step::Name(name)]);
-        }
-        let mut is_additional = declared.is_none();
-        for &(pattern, node) in rule.patterns {
-            if self.cx.matches(pattern.code, name) {
-                is_additional = false;
-                if needs_a_look(self, node) {
-                    self.child(
-                        node,
-                        child,
-                        site,
-                        &[Step::Keyword("patternProperties"), Step::Name(pattern.source)],
-                    );
-                }
+        let program = self.program;
+        for (position, name) in program.list(rule.required).enumerate() {
+            let is_there = if position < ObjectRule::MASK_BITS {
+                found & 1 << position != 0
+            } else {
+                members.has(program.text(name))
+            };
+            if !is_there {
+                self.fault(site, Fault::Missing(name));
             }
         }
-        if is_additional && needs_a_look(self, rule.additional) {
-            let unknown = Fault::Unknown { name, rules: &[rule], siblings };
-            self.leftover("additionalProperties", rule.additional, child, site, &unknown);
+        if (members.count() as u64) < rule.length.min {
+            self.fault(site, Fault::MinProperties(rule.length.min));
+        }
+        if members.count() as u64 > rule.length.max {
+            self.fault(site, Fault::MaxProperties(rule.length.max));
         }
     }
 
-    pub fn unevaluated(
+    fn member<J: Json>(
         &mut self,
-        owner: &'a Node<'a>,
-        rule: &'a Unevaluated<'a>,
-        site: Site<'a, '_>,
+        place: At<ObjectRule>,
+        (name, value): (&'a str, &'a J),
+        siblings: &J::Members,
+        site: &Site<'a, '_, J>,
     ) {
-        let interpreter = self.interpreter;
+        let (program, rule) = (self.program, self.program.get(place));
+        let child = (Segment::Name(name), value);
+        if rule.names != NodeId::ANY {
+            let (path, address) = (&site.path.then(child.0), name.as_ptr().addr());
+            let site =
+                &Site { value: View::<J>::String(name), path, address, is_name: true, ..*site };
+            self.inner(rule.names, site, &[Segment::Keyword("propertyNames")]);
+        }
+        let mut schemas = Schemas::new(program, &rule, name, rule.property(program, name));
+        while let Some((giver, node)) = schemas.next(self.cx) {
+            // Where names are checked or matched, a member can be a suspect and still be valid.
+            if rule.unlisted == NodeId::BY_NAME && self.is_settled(node, value, site) {
+                continue;
+            }
+            match giver {
+                Giver::Properties => {
+                    self.child(node, child, site, &[Segment::Keyword("properties"), child.0])
+                }
+                Giver::PatternProperties(pattern) => {
+                    let source = Segment::Name(program.text(pattern.source));
+                    self.child(node, child, site, &[Segment::Keyword("patternProperties"), source]);
+                }
+                Giver::AdditionalProperties => {
+                    let fault = || unknown::<J>(program, name, &[place], siblings);
+                    self.leftover("additionalProperties", node, child, site, fault);
+                }
+            }
+        }
+    }
+
+    #[inline(never)]
+    pub fn unevaluated<J: Json>(
+        &mut self,
+        owner: NodeId,
+        rule: Unevaluated,
+        site: &Site<'a, '_, J>,
+    ) {
+        let (program, interpreter) = (self.program, self.interpreter());
         // A branch that fails loses its claims, but its members are not what is wrong.
-        let others_hold = owner.logic.iter().all(|logic| {
-            !matches!(logic, Logic::Ref { .. } | Logic::All(_) | Logic::Any(_) | Logic::One(_))
-                || interpreter.logic(logic, site.value, &mut self.cx, site.depth)
+        let others_hold = program.list(program.node(owner).logic).all(|clause| {
+            !matches!(clause.logic, Logic::Ref(..) | Logic::All(_) | Logic::Any(_) | Logic::One(_))
+                || clause.logic.combine(program, |node| self.holds(node, site)) == Some(true)
         });
         let claims = if others_hold {
-            interpreter.standing(rule, site.value, &mut self.cx, site.depth)
+            interpreter.met_claims(rule, &site.value, self.cx, site.depth)
         } else {
-            rule.claims.into()
+            program.list(rule.claims).collect()
         };
         if let View::Object(members) = site.value {
             let mut rules = Rules::new();
-            self.outline().rules_of(owner, true, &mut rules);
-            let mut sorted: Vec<_> = members.iter().collect();
-            sorted.sort_unstable_by_key(|&(name, _)| name);
+            self.outline().rules(owner, true, &mut rules);
+            let mut sorted: Vec<_> = members.each().collect();
+            sort_by_name(&mut sorted);
             for (name, value) in sorted {
-                if !interpreter.covers_member(&claims, name, &mut self.cx)
+                if !interpreter.covers_member::<J>(&claims, name, self.cx)
                     && !self.is_settled(rule.rest, value, site)
                 {
-                    let unknown = Fault::Unknown { name, rules: &rules, siblings: members };
+                    let fault = || unknown::<J>(program, name, &rules, members);
                     self.leftover(
                         "unevaluatedProperties",
                         rule.rest,
-                        (Step::Name(name), value),
+                        (Segment::Name(name), value),
                         site,
-                        &unknown,
+                        fault,
                     );
                     if self.check_limit(site) {
                         return;
@@ -191,15 +208,15 @@ impl<'a> Explainer<'a> {
             }
         } else if let View::Array(items) = site.value {
             for (index, item) in items.iter().enumerate() {
-                if !interpreter.covers_item(&claims, index, item, &mut self.cx, site.depth)
+                if !interpreter.covers_item(&claims, index, item, self.cx, site.depth)
                     && !self.is_settled(rule.rest, item, site)
                 {
                     self.leftover(
                         "unevaluatedItems",
                         rule.rest,
-                        (Step::Index(index), item),
+                        (Segment::Index(index), item),
                         site,
-                        &Fault::Forbidden,
+                        || Fault::Forbidden,
                     );
                     if self.check_limit(site) {
                         return;
@@ -210,28 +227,27 @@ impl<'a> Explainer<'a> {
     }
 
     /// Explains a member or item of the value at `site`, which is not known to be valid.
-    fn child(
+    fn child<J: Json>(
         &mut self,
         node: NodeId,
-        (step, value): (Step<'_>, &'a Value),
-        site: Site<'a, '_>,
-        steps: &[Step<'_>],
+        (segment, value): Child<'a, '_, J>,
+        site: &Site<'a, '_, J>,
+        segments: &[Segment<'_>],
     ) {
-        let path = &site.path.then(step);
-        let site = Site {
-            value: value.into(),
-            path,
+        let site = &Site {
+            value: value.view(),
+            path: &site.path.then(segment),
             depth: site.depth + 1,
             address: std::ptr::from_ref(value).addr(),
-            ..site
+            ..*site
         };
-        self.inner(node, site, steps);
+        self.inner(node, site, segments);
     }
 
     /// Explains a value that lies within the one being tried, if any.
-    fn inner(&mut self, node: NodeId, site: Site<'a, '_>, steps: &[Step<'_>]) {
+    fn inner<J: Json>(&mut self, node: NodeId, site: &Site<'a, '_, J>, segments: &[Segment<'_>]) {
         let outer = self.trial.as_mut().map(std::mem::take);
-        self.beneath(node, site, steps);
+        self.beneath(node, site, segments);
         if let (Some(mut outer), Some(inner)) = (outer, self.trial) {
             outer.add(inner.seen_from_parent());
             self.trial = Some(outer);
@@ -240,31 +256,55 @@ impl<'a> Explainer<'a> {
 
     /// Whether a child is known to be valid. One that reaches a limit is walked to find the place.
     #[inline]
-    fn is_settled(&mut self, node: NodeId, value: &Value, site: Site<'a, '_>) -> bool {
-        if self.cx.limit().is_some() {
-            return false;
-        }
-        let holds = self.interpreter.child_holds(node, value, &mut self.cx, site.depth);
-        holds && self.cx.limit().is_none()
+    fn is_settled<J: Json>(&mut self, node: NodeId, value: &J, site: &Site<'a, '_, J>) -> bool {
+        self.cx.limit().is_none()
+            && self.interpreter().child_holds(node, value, self.cx, site.depth)
+            && self.cx.limit().is_none()
     }
 
-    /// Explains a child that no other keyword speaks of. If none is allowed, the fault is `unknown`.
-    fn leftover(
+    /// Explains a child that no other keyword speaks of. If none is allowed, its fault is `unknown`.
+    fn leftover<J: Json>(
         &mut self,
         keyword: &'static str,
         node: NodeId,
-        child: (Step<'_>, &'a Value),
-        site: Site<'a, '_>,
-        unknown: &Fault<'_>,
+        child: Child<'a, '_, J>,
+        site: &Site<'a, '_, J>,
+        unknown: impl FnOnce() -> Fault<'a>,
     ) {
-        let step = Step::Keyword(keyword);
-        if node == NodeId::NEVER {
-            self.state(
-                Site { path: &site.path.then(child.0), schema: &site.schema.then(step), ..site },
-                unknown,
-            );
-        } else {
-            self.child(node, child, site, &[step]);
+        let segment = Segment::Keyword(keyword);
+        if node != NodeId::NEVER {
+            return self.child(node, child, site, &[segment]);
         }
+        // A trial has no use for a hint, which costs a look at every known name.
+        let fault = match child.0 {
+            Segment::Name(_) if self.trial.is_some() => Fault::Unknown { meant: None },
+            _ => unknown(),
+        };
+        self.state(
+            &Site { path: &site.path.then(child.0), schema: &site.schema.then(segment), ..*site },
+            &fault,
+        );
+    }
+}
+
+fn sort_by_name<T>(members: &mut [(&str, T)]) {
+    members.sort_unstable_by_key(|&(name, _)| name);
+}
+
+/// The fault of a member called `name`, which none of the `rules` that apply allows.
+fn unknown<'a, J: Json>(
+    program: &'a Program,
+    name: &str,
+    rules: &[At<ObjectRule>],
+    siblings: &J::Members,
+) -> Fault<'a> {
+    let rules = rules.iter().map(|&rule| program.get(rule));
+    if rules.clone().any(|rule| rule.property(program, name).is_some()) {
+        return Fault::OfAnotherBranch;
+    }
+    let known = rules.flat_map(|rule| rule.properties(program));
+    let near = known.filter_map(|(known, _)| Some((spelling::distance(name, known)?, known)));
+    Fault::Unknown {
+        meant: near.filter(|(_, known)| !siblings.has(known)).min().map(|(_, known)| known),
     }
 }

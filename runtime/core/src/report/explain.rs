@@ -5,22 +5,22 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::fault::{Fault, Negated};
-use super::location::{Step, Trail};
+use super::fault::{Fault, Listed, Negated};
+use super::location::{Segment, Trail};
 use super::outline::Outline;
 use super::union::Distance;
 use super::violation::{Violation, Violations};
-use super::wording;
-use crate::context::{Context, Limit, MAX_DEPTH, MAX_OPEN_GUARDS, with_stack};
+use super::wording::{self, Sent};
+use crate::context::Context;
 use crate::interpret::Interpreter;
+use crate::limit::{Limit, MAX_DEPTH};
 use crate::number::Num;
-use crate::program::{Logic, Node, NodeId, Program, Types};
-use crate::view::{Place, View};
+use crate::program::{Clause, Logic, Node, NodeId, Program, Types};
+use crate::view::{Json, Members, Place, View};
 
 /// A value, and where it and its schema are.
-#[derive(Clone, Copy)]
-pub(super) struct Site<'a, 't> {
-    pub value: View<'a>,
+pub(super) struct Site<'a, 't, J: Json> {
+    pub value: View<'a, J>,
     pub path: &'t Trail<'t>,
     pub schema: &'t Trail<'t>,
     pub depth: u32,
@@ -30,33 +30,55 @@ pub(super) struct Site<'a, 't> {
     pub is_name: bool,
 }
 
+impl<J: Json> Clone for Site<'_, '_, J> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<J: Json> Copy for Site<'_, '_, J> {}
+
 pub(super) struct Explainer<'a> {
-    pub interpreter: Interpreter<'a>,
-    pub cx: Context,
+    pub program: &'a Program,
+    pub cx: &'a mut Context,
     report: Violations,
     /// The running total, during a trial.
     pub trial: Option<Distance<'a>>,
-    /// What each guard has cost in trials, so that none is tried twice on one value.
-    tried: HashMap<(NodeId, Place), Distance<'a>>,
+    /// The nodes and values that choosing among branches has looked at.
+    pub spent: usize,
     faults_tried: u32,
-    reported: HashSet<(NodeId, usize)>,
+    /// Made at the first guard.
+    guarded: Option<Box<Guarded<'a>>>,
     /// Set once a limit has been reported: verdicts mean nothing after that.
     is_over: bool,
 }
 
+/// What keeps the walk from passing a guard twice with one value.
+#[derive(Default)]
+struct Guarded<'a> {
+    /// What each has cost in trials.
+    tried: HashMap<(NodeId, Place), Distance<'a>>,
+    reported: HashSet<(NodeId, usize)>,
+}
+
 impl<'a> Explainer<'a> {
-    pub fn report(program: &Program<'a>, value: View<'a>) -> Violations {
+    pub fn report<J: Json>(
+        program: &'a Program,
+        root: NodeId,
+        value: View<'a, J>,
+        cx: &'a mut Context,
+    ) -> Violations {
         let mut explainer = Self {
-            interpreter: Interpreter { nodes: program.nodes },
-            cx: Context::default(),
+            program,
+            cx,
             report: Violations::default(),
             trial: None,
-            tried: HashMap::default(),
+            spent: 0,
             faults_tried: 0,
-            reported: HashSet::default(),
+            guarded: None,
             is_over: false,
         };
-        let site = Site {
+        let site = &Site {
             value,
             path: &Trail::ROOT,
             schema: &Trail::ROOT,
@@ -64,17 +86,21 @@ impl<'a> Explainer<'a> {
             address: 0,
             is_name: false,
         };
-        explainer.node(program.roots.written, site);
+        explainer.node(root, site);
         explainer.check_limit(site);
         explainer.report
     }
 
-    pub fn outline(&self) -> Outline<'a> {
-        Outline::new(self.interpreter.nodes)
+    pub fn interpreter(&self) -> Interpreter<'a> {
+        Interpreter { program: self.program }
     }
 
-    pub fn holds(&mut self, node: NodeId, site: Site<'a, '_>) -> bool {
-        self.interpreter.holds(node, site.value, &mut self.cx, site.depth)
+    pub fn outline(&mut self) -> Outline<'_> {
+        Outline::new(self.program, &mut self.spent)
+    }
+
+    pub fn holds<J: Json>(&mut self, node: NodeId, site: &Site<'a, '_, J>) -> bool {
+        self.interpreter().holds(node, &site.value, self.cx, site.depth)
     }
 
     /// A trial needs only a rough distance, and takes an ever rougher one once it has cost much.
@@ -90,125 +116,148 @@ impl<'a> Explainer<'a> {
     }
 
     /// Records a fault of a keyword of the current schema.
-    pub fn fault(&mut self, site: Site<'a, '_>, fault: Fault<'a>) {
+    pub fn fault<J: Json>(&mut self, site: &Site<'a, '_, J>, fault: Fault<'a>) {
         match (&mut self.trial, fault.keyword()) {
             (Some(distance), _) => {
                 self.faults_tried += 1;
                 distance.add(Distance::of(fault));
             }
-            (None, Some(keyword)) => self
-                .state(Site { schema: &site.schema.then(Step::Keyword(keyword)), ..site }, &fault),
+            (None, Some(keyword)) => {
+                self.state(
+                    &Site { schema: &site.schema.then(Segment::Keyword(keyword)), ..*site },
+                    &fault,
+                );
+            }
             (None, None) => self.state(site, &fault),
         }
     }
 
     /// Records a fault at exactly this place in the schema.
-    pub fn state(&mut self, site: Site<'_, '_>, fault: &Fault<'_>) {
+    pub fn state<J: Json>(&mut self, site: &Site<'_, '_, J>, fault: &Fault<'_>) {
+        if let Some(distance) = &mut self.trial {
+            self.faults_tried += 1;
+            distance.add(Distance::weight_of(fault));
+        } else if !self.is_done() {
+            self.write([site.schema, site.path], site.is_name, fault, site.value.into());
+        }
+    }
+
+    fn write(
+        &mut self,
+        [schema, path]: [&Trail<'_>; 2],
+        is_name: bool,
+        fault: &Fault<'_>,
+        value: Sent<'_>,
+    ) {
         // With their escapes these fit a report, whatever else does.
         const PATH_BYTES: usize = 800;
         const SCHEMA_PATH_BYTES: usize = 500;
         const MESSAGE_BYTES: usize = 640;
 
-        if let Some(distance) = &mut self.trial {
-            self.faults_tried += 1;
-            return distance.add(Distance::weight_of(fault));
-        }
-        if self.is_done() {
-            return;
-        }
         // A keyword that reached a limit has not really failed.
         let limit = self.cx.limit().map(Fault::Limit);
         let fault = limit.as_ref().unwrap_or(fault);
         self.is_over = limit.is_some();
 
-        let write_schema_path = |text: &mut String| site.schema.write(text, SCHEMA_PATH_BYTES);
-        let write_path = |text: &mut String| site.path.write(text, PATH_BYTES);
+        let write_schema_path = |text: &mut String| schema.write(text, SCHEMA_PATH_BYTES);
+        let write_path = |text: &mut String| path.write(text, PATH_BYTES);
         let write_message = |text: &mut String| {
             let most = text.len() + MESSAGE_BYTES;
-            if site.is_name {
+            if is_name {
                 text.push_str("property name ");
             }
-            wording::describe(text, fault, site.value);
+            wording::describe(text, self.program, fault, value);
             if text.len() > most {
                 text.truncate(text.floor_char_boundary(most));
                 text.push('…');
             }
         };
-        let keyword =
-            if self.is_over { "limit" } else { site.schema.last_keyword().unwrap_or("false") };
+        let keyword = if self.is_over { "limit" } else { schema.last_keyword().unwrap_or("false") };
         self.report.push(Violation::new(keyword, write_schema_path, write_path, write_message));
     }
 
     /// Reports a limit if one has been reached. True if the walk should stop.
-    pub fn check_limit(&mut self, site: Site<'a, '_>) -> bool {
+    #[inline]
+    pub fn check_limit<J: Json>(&mut self, site: &Site<'a, '_, J>) -> bool {
         if let Some(limit) = self.cx.limit() {
             self.state(site, &Fault::Limit(limit));
+            return true;
         }
-        self.cx.limit().is_some() || self.is_done()
+        self.is_done()
     }
 
-    pub fn node(&mut self, id: NodeId, site: Site<'a, '_>) {
-        let node = &self.interpreter.nodes[id.index()];
+    pub fn node<J: Json>(&mut self, id: NodeId, site: &Site<'a, '_, J>) {
         if self.check_limit(site) {
             return;
         }
+        let (program, node) = (self.program, self.program.node(id));
         // What a value of the wrong type breaks besides is of no use to anyone.
-        if let Some(fault) = wrong_kind(node, site.value) {
+        if let Some(fault) = wrong_kind(program, &node, site.value) {
             return self.fault(site, fault);
         }
         match site.value {
             View::Null | View::Bool(_) => {}
             View::Number(number) => {
-                for &check in node.number.iter().filter(|check| !check.accepts(Num::of(number))) {
-                    self.fault(site, Fault::Number(check));
+                for check in program.list(node.number) {
+                    if !check.accepts(program, Num::of(number)) {
+                        self.fault(site, Fault::Number(check));
+                    }
                 }
             }
             View::String(text) => {
-                for &check in node.string {
-                    if !check.accepts(text, &mut self.cx) {
+                for check in program.list(node.string) {
+                    if !self.interpreter().passes(check, text, self.cx) {
                         self.fault(site, Fault::String(check));
                     }
                 }
             }
             View::Array(items) => {
-                node.array.into_iter().for_each(|rule| self.array(rule, items, site));
+                node.array.into_iter().for_each(|rule| self.array(rule, items, site))
             }
             View::Object(members) => {
-                node.object.into_iter().for_each(|rule| self.object(rule, members, site));
+                node.object.into_iter().for_each(|rule| self.object(rule, members, site))
             }
         }
-        for logic in node.logic {
-            self.logic(node, logic, site);
+        for Clause { scope, logic } in program.list(node.logic) {
+            if scope.intersects(site.value.kind()) && !self.check_limit(site) {
+                self.logic(id, logic, site);
+            }
         }
     }
 
-    /// Explains the same value under the schema that `steps` lead to.
-    pub fn beneath(&mut self, node: NodeId, site: Site<'a, '_>, steps: &[Step<'_>]) {
-        match steps {
+    /// Explains the same value under the schema that `segments` lead to.
+    pub fn beneath<J: Json>(
+        &mut self,
+        node: NodeId,
+        site: &Site<'a, '_, J>,
+        segments: &[Segment<'_>],
+    ) {
+        match segments {
             [] => self.node(node, site),
-            [step, rest @ ..] => {
-                self.beneath(node, Site { schema: &site.schema.then(*step), ..site }, rest);
+            [segment, rest @ ..] => {
+                self.beneath(node, &Site { schema: &site.schema.then(*segment), ..*site }, rest);
             }
         }
     }
 
     /// Like `beneath`, for a node that may well hold. Its simplified form can tell more cheaply.
-    fn part(&mut self, node: NodeId, site: Site<'a, '_>, steps: &[Step<'_>]) {
-        if self.interpreter.nodes[node.index()].simplified.is_none() || !self.holds(node, site) {
-            self.beneath(node, site, steps);
+    fn part<J: Json>(&mut self, node: NodeId, site: &Site<'a, '_, J>, segments: &[Segment<'_>]) {
+        if self.program.node(node).simplified.is_none() || !self.holds(node, site) {
+            self.beneath(node, site, segments);
         }
     }
 
-    fn logic(&mut self, owner: &'a Node<'a>, logic: &'a Logic<'a>, site: Site<'a, '_>) {
-        if !logic.scope().intersects(site.value.kind()) || self.check_limit(site) {
-            return;
-        }
-        match *logic {
-            Logic::Ref { node, location } => self.beneath(node, site, &[Step::Reference(location)]),
+    #[inline(never)]
+    fn logic<J: Json>(&mut self, owner: NodeId, logic: Logic, site: &Site<'a, '_, J>) {
+        let program = self.program;
+        match logic {
+            Logic::Ref(node, location) => {
+                self.beneath(node, site, &[Segment::Reference(program.text(location))])
+            }
             Logic::Guard(node) => self.guard(node, site),
             Logic::All(nodes) => {
-                for (index, &node) in nodes.iter().enumerate() {
-                    self.part(node, site, &[Step::Keyword("allOf"), Step::Index(index)]);
+                for (index, node) in program.list(nodes).enumerate() {
+                    self.part(node, site, &[Segment::Keyword("allOf"), Segment::Index(index)]);
                 }
             }
             Logic::Any(branches) => self.union(branches, false, site),
@@ -225,64 +274,67 @@ impl<'a> Explainer<'a> {
             Logic::If(condition, then, otherwise) => {
                 let (node, keyword) =
                     if self.holds(condition, site) { (then, "then") } else { (otherwise, "else") };
-                self.part(node, site, &[Step::Keyword(keyword)]);
+                self.part(node, site, &[Segment::Keyword(keyword)]);
             }
-            Logic::Dependency(dependency) => {
+            Logic::Dependency(rule) => {
                 let View::Object(members) = site.value else { return };
-                let trigger = dependency.trigger;
-                if members.contains_key(trigger) {
-                    let keyword = site.schema.then(Step::Keyword(dependency.keyword));
-                    let site = Site { schema: &keyword.then(Step::Name(trigger)), ..site };
-                    for name in
-                        dependency.required.iter().filter(|name| !members.contains_key(**name))
-                    {
-                        self.fault(site, Fault::MissingDependent { name, trigger });
+                let (rule, has) = (program.get(rule), |name| members.has(program.text(name)));
+                if has(rule.trigger) {
+                    let keyword = site.schema.then(Segment::Keyword(rule.keyword.name()));
+                    let site = &Site {
+                        schema: &keyword.then(Segment::Name(program.text(rule.trigger))),
+                        ..*site
+                    };
+                    for name in program.list(rule.required).filter(|&name| !has(name)) {
+                        self.fault(site, Fault::MissingDependent { name, trigger: rule.trigger });
                     }
-                    self.part(dependency.node, site, &[]);
+                    self.part(rule.node, site, &[]);
                 }
             }
-            Logic::UnevaluatedProperties(rule) | Logic::UnevaluatedItems(rule) => {
-                self.unevaluated(owner, rule, site);
-            }
-            // Only the simplified form of a schema has these.
-            Logic::For(..) | Logic::Tagged(_) => {}
+            Logic::Unevaluated(rule) => self.unevaluated(owner, rule, site),
+            // Only the simplified form of a schema has this.
+            Logic::Tagged(_) => {}
         }
     }
 
-    fn guard(&mut self, node: NodeId, site: Site<'a, '_>) {
-        if site.depth > MAX_DEPTH || self.cx.open_guards >= MAX_OPEN_GUARDS {
-            self.cx.reach(if site.depth > MAX_DEPTH { Limit::Depth } else { Limit::Nesting });
+    fn guard<J: Json>(&mut self, node: NodeId, site: &Site<'a, '_, J>) {
+        if site.depth > MAX_DEPTH {
+            self.cx.reach(Limit::Depth);
             return;
         }
-        let key = (node, site.value.place());
-        self.cx.open_guards += 1;
-        if let Some(mut outer) = self.trial {
-            let distance = self
-                .tried
-                .get(&key)
-                .copied()
-                .unwrap_or_else(|| with_stack(|| self.distance(node, site)));
-            self.tried.insert(key, distance);
-            outer.add(distance);
-            self.trial = Some(outer);
-        } else if self.reported.insert((node, site.address)) {
-            with_stack(|| self.node(node, site));
+        self.cx.keep_failures();
+        if self.cx.open_guard() {
+            let (guarded, key) = (self.guarded.get_or_insert_default(), (node, site.value.place()));
+            if let Some(mut outer) = self.trial {
+                let distance =
+                    guarded.tried.get(&key).copied().unwrap_or_else(|| self.distance(node, site));
+                self.guarded.get_or_insert_default().tried.insert(key, distance);
+                outer.add(distance);
+                self.trial = Some(outer);
+            } else if guarded.reported.insert((node, site.address)) {
+                self.node(node, site);
+            }
         }
-        self.cx.open_guards -= 1;
+        self.cx.close_guard();
     }
 }
 
 /// The fault of a value that is of the wrong type or not among those listed.
-fn wrong_kind<'a>(node: &Node<'a>, value: View<'_>) -> Option<Fault<'a>> {
+#[inline]
+fn wrong_kind<J: Json>(
+    program: &Program,
+    node: &Node,
+    value: View<'_, J>,
+) -> Option<Fault<'static>> {
     let has_type = match value {
-        View::Number(number) => Node::of_type(node.types).accepts_number(Num::of(number)),
+        View::Number(number) => node.types.allows_number(Num::of(number)),
         _ => node.types.intersects(value.kind()),
     };
-    match node.values {
+    match node.values.map(|values| program.get(values)) {
         _ if node.types == Types::NONE => Some(Fault::Forbidden),
         // The list says more than the type would.
-        Some(values) if !values.allows(value) => Some(Fault::Unlisted {
-            values: values.listed,
+        Some(values) if !values.allows(program, value) => Some(Fault::Unlisted {
+            values: Listed::Written(values.listed),
             types: node.types,
             is_const: values.is_const,
         }),

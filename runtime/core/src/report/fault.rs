@@ -1,9 +1,7 @@
 //! What can be wrong with one value.
 
-use serde_json::{Map, Value};
-
-use crate::context::Limit;
-use crate::program::{Const, NumberCheck, ObjectRule, StringCheck, Types};
+use crate::limit::Limit;
+use crate::program::{Const, List, NumberCheck, Program, StringCheck, Text, Types};
 
 /// What is wrong with one value, before it is put into words.
 #[derive(Clone, Copy, PartialEq)]
@@ -13,11 +11,11 @@ pub(super) enum Fault<'a> {
     Type(Types),
     /// Only the `values` that are of the `types` would pass.
     Unlisted {
-        values: &'a [Const<'a>],
+        values: Listed<'a>,
         types: Types,
         is_const: bool,
     },
-    String(StringCheck<'a>),
+    String(StringCheck),
     Number(NumberCheck),
     MinItems(u64),
     MaxItems(u64),
@@ -26,25 +24,25 @@ pub(super) enum Fault<'a> {
     MaxContains(u64),
     MinProperties(u64),
     MaxProperties(u64),
-    Missing(&'a str),
+    Missing(Text),
     /// A member is missing although `trigger` is there.
     MissingDependent {
-        name: &'a str,
-        trigger: &'a str,
+        name: Text,
+        trigger: Text,
     },
     /// The member that chooses the branch of a union is missing.
     MissingTag {
         name: &'a str,
-        values: &'a [Const<'a>],
+        values: &'a [Const],
     },
-    /// No schema allows a member of this name.
+    /// No schema allows a member of this name. It may be a misspelling of the one `meant`.
     Unknown {
-        name: &'a str,
-        rules: &'a [&'a ObjectRule<'a>],
-        siblings: &'a Map<String, Value>,
+        meant: Option<&'a str>,
     },
+    /// Only a branch that the object does not satisfy allows this member.
+    OfAnotherBranch,
     /// The value matches the schema under `not`, which is this if it is worth describing.
-    Negated(Negated<'a>),
+    Negated(Negated),
     /// These two branches of `oneOf` both match.
     Ambiguous(usize, usize),
     /// Mending any one of these would satisfy a union.
@@ -53,13 +51,31 @@ pub(super) enum Fault<'a> {
     Limit(Limit),
 }
 
+/// Values that a schema lists.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Listed<'a> {
+    Written(List<Const>),
+    /// From several branches.
+    Gathered(&'a [Const]),
+}
+
+impl<'a> Listed<'a> {
+    pub fn iter(self, program: &'a Program) -> impl Iterator<Item = Const> + Clone {
+        let (written, gathered) = match self {
+            Self::Written(list) => (list, &[][..]),
+            Self::Gathered(values) => (List::EMPTY, values),
+        };
+        program.list(written).chain(gathered.iter().copied())
+    }
+}
+
 /// What a schema under `not` describes.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Negated<'a> {
+pub(super) enum Negated {
     Types(Types),
-    Values(&'a [Const<'a>]),
-    Members(&'a [&'a str]),
-    Pattern(&'a str),
+    Values(List<Const>),
+    Members(List<Text>),
+    Pattern(Text),
     Other,
 }
 
@@ -94,6 +110,7 @@ impl Fault<'_> {
             | Self::MissingDependent { .. }
             | Self::MissingTag { .. }
             | Self::Unknown { .. }
+            | Self::OfAnotherBranch
             | Self::Ambiguous(..)
             | Self::Either(_)
             | Self::NoBranch

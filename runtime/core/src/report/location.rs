@@ -8,9 +8,9 @@ use smallvec::SmallVec;
 
 use crate::printable::Printable;
 
-/// One step of a JSON Pointer.
+/// One segment of a JSON Pointer.
 #[derive(Clone, Copy)]
-pub(super) enum Step<'a> {
+pub(super) enum Segment<'a> {
     Keyword(&'static str),
     Name(&'a str),
     Index(usize),
@@ -18,43 +18,43 @@ pub(super) enum Step<'a> {
     Reference(&'a str),
 }
 
-/// The steps from the root to one place.
+/// The segments from the root to one place.
 #[derive(Clone, Copy)]
-pub(super) struct Trail<'a>(Option<(&'a Trail<'a>, Step<'a>)>);
+pub(super) struct Trail<'a>(Option<(&'a Trail<'a>, Segment<'a>)>);
 
 impl<'a> Trail<'a> {
     pub const ROOT: Self = Self(None);
 
-    pub fn then(&'a self, step: Step<'a>) -> Self {
-        Self(Some((self, step)))
+    pub fn then(&'a self, segment: Segment<'a>) -> Self {
+        Self(Some((self, segment)))
     }
 
-    fn steps_backwards(&self) -> impl Iterator<Item = Step<'a>> {
-        std::iter::successors(self.0, |(parent, _)| parent.0).map(|(_, step)| step)
+    fn segments_backwards(&self) -> impl Iterator<Item = Segment<'a>> {
+        std::iter::successors(self.0, |(parent, _)| parent.0).map(|(_, segment)| segment)
     }
 
     /// The keyword that led here.
     pub fn last_keyword(&self) -> Option<&'static str> {
-        self.steps_backwards().find_map(|step| match step {
-            Step::Keyword(keyword) => Some(keyword),
+        self.segments_backwards().find_map(|segment| match segment {
+            Segment::Keyword(keyword) => Some(keyword),
             _ => None,
         })
     }
 
     /// Appends the pointer to `out`. If that is over `most_bytes`, its middle is left out.
     pub fn write(&self, out: &mut String, most_bytes: usize) {
-        let mut steps = SmallVec::<[Step<'_>; 16]>::new();
-        for step in self.steps_backwards() {
-            if let Step::Reference(location) = step
+        let mut segments = SmallVec::<[Segment<'_>; 16]>::new();
+        for segment in self.segments_backwards() {
+            if let Segment::Reference(location) = segment
                 && let Some(pointer) = location.strip_prefix('#')
             {
-                steps.push(Step::Reference(pointer));
+                segments.push(Segment::Reference(pointer));
                 break;
             }
-            steps.push(step);
+            segments.push(segment);
         }
         let start = out.len();
-        steps.iter().rev().for_each(|step| step.write(out));
+        segments.iter().rev().for_each(|segment| segment.write(out));
         if out.len() - start > most_bytes {
             let head = out.floor_char_boundary(start + most_bytes / 2);
             let tail = out.ceil_char_boundary(out.len() - most_bytes / 2);
@@ -63,7 +63,7 @@ impl<'a> Trail<'a> {
     }
 }
 
-impl Step<'_> {
+impl Segment<'_> {
     fn write(self, out: &mut String) {
         const NAME_BYTES: usize = 100;
         let is_wordlike = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';

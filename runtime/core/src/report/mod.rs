@@ -17,23 +17,30 @@ mod wording;
 pub use violation::{Violation, Violations};
 
 use self::explain::Explainer;
-use crate::context::{Context, Limit, MAX_DEPTH};
+use crate::context::Context;
 use crate::interpret::{self, Interpreter};
+use crate::limit::{Limit, MAX_DEPTH};
 use crate::printable::Printable;
-use crate::program::Program;
+use crate::program::{Program, Roots};
 use crate::scan::{self, ParseError};
-use crate::view::View;
+use crate::view::{Json, View};
 
 /// The report for a `value` that an engine has refused. It is never empty.
-#[cold]
 #[must_use]
-pub fn explain(program: &Program<'_>, value: View<'_>) -> Violations {
-    let mut report = Explainer::report(program, value);
+pub fn explain(program: &Program, roots: &Roots, value: View<'_>) -> Violations {
+    explain_any(program, roots, value)
+}
+
+#[inline]
+fn explain_any<J: Json>(program: &Program, roots: &Roots, value: View<'_, J>) -> Violations {
+    let (mut report, _) =
+        Context::with_enough_stack(|cx| Explainer::report(program, roots.written, value, cx));
     if report.is_empty() {
         // The two forms of a schema differ only in when they reach a limit.
-        let mut context = Context::default();
-        Interpreter { nodes: program.nodes }.holds(program.roots.verdict, value, &mut context, 0);
-        report.push(match context.limit() {
+        let (_, limit) = Context::with_enough_stack(|cx| {
+            Interpreter { program }.holds(roots.verdict, &value, cx, 0)
+        });
+        report.push(match limit {
             Some(limit) => Violation::of_whole("limit", &wording::limit(limit)),
             None => Violation::of_whole("false", "does not match the schema"),
         });
@@ -45,19 +52,23 @@ pub fn explain(program: &Program<'_>, value: View<'_>) -> Violations {
 ///
 /// # Errors
 /// If the text is malformed, repeats a key or is invalid.
-pub fn validate_text(program: &Program<'_>, text: &[u8]) -> Result<(), Violations> {
-    if scan::is_valid(program, text) { Ok(()) } else { Err(explain_text(program, text)) }
+pub fn validate_text(program: &Program, roots: &Roots, text: &[u8]) -> Result<(), Violations> {
+    if scan::is_valid(program, roots, text) {
+        Ok(())
+    } else {
+        Err(explain_text(program, roots, text))
+    }
 }
 
 #[cold]
-fn explain_text(program: &Program<'_>, text: &[u8]) -> Violations {
-    let violation = match scan::parse(text) {
+fn explain_text(program: &Program, roots: &Roots, text: &[u8]) -> Violations {
+    let violation = match scan::parse(program, text) {
         Ok(value) => {
             debug_assert!(
-                !interpret::is_valid(program, &value),
+                !interpret::run(program, roots.verdict, value.view()),
                 "the scanner refused a valid instance"
             );
-            return explain(program, (&value).into());
+            return explain_any(program, roots, value.view());
         }
         Err(ParseError::Malformed(error)) => malformed(&error),
         Err(ParseError::Repeated(repeat)) => {

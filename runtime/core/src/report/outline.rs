@@ -6,65 +6,74 @@
 use smallvec::SmallVec;
 
 use super::fault::Negated;
-use crate::program::{Const, Logic, Node, NodeId, ObjectRule, StringCheck, Types};
+use crate::program::{
+    At, Bounds, Clause, Const, List, Logic, Node, NodeId, ObjectRule, Program, StringCheck, Types,
+};
 
-pub(super) type Rules<'a> = SmallVec<[&'a ObjectRule<'a>; 2]>;
+pub(super) type Rules = SmallVec<[At<ObjectRule>; 4]>;
 
-const MOST_NODES: u32 = 128;
+const MOST_NODES: usize = 128;
 
 pub(super) struct Outline<'a> {
-    nodes: &'a [Node<'a>],
-    fuel: u32,
+    program: &'a Program,
+    /// The nodes that this question may still visit.
+    fuel: usize,
+    /// The nodes and values that all questions have looked at.
+    spent: &'a mut usize,
 }
 
 impl<'a> Outline<'a> {
-    pub fn new(nodes: &'a [Node<'a>]) -> Self {
-        Self { nodes, fuel: MOST_NODES }
+    pub fn new(program: &'a Program, spent: &'a mut usize) -> Self {
+        Self { program, fuel: MOST_NODES, spent }
     }
 
-    fn visit(&mut self, id: NodeId) -> Option<&'a Node<'a>> {
+    fn visit(&mut self, id: NodeId) -> Option<Node> {
+        *self.spent += 1;
         self.fuel = self.fuel.checked_sub(1)?;
-        Some(&self.nodes[id.index()])
+        Some(self.program.node(id))
     }
 
-    /// The nodes that `logic` applies whatever the instance is.
-    fn parts(logic: &'a Logic<'a>) -> &'a [NodeId] {
-        match logic {
-            Logic::Ref { node, .. } | Logic::Guard(node) => std::slice::from_ref(node),
-            Logic::All(nodes) => nodes,
-            _ => &[],
-        }
+    fn logic(&self, node: &Node) -> impl Iterator<Item = Logic> + use<'a> {
+        self.program.list(node.logic).map(|Clause { logic, .. }| logic)
+    }
+
+    /// The nodes that `logic` applies whatever the instance is, or with `optional` may apply.
+    fn parts(&self, logic: Logic, optional: bool) -> impl Iterator<Item = NodeId> + use<'a> {
+        let (one, many) = match logic {
+            Logic::Ref(node, _) | Logic::Guard(node) => (Some(node), List::EMPTY),
+            Logic::All(nodes) => (None, nodes),
+            Logic::Any(nodes) | Logic::One(nodes) if optional => (None, nodes),
+            _ => (None, List::EMPTY),
+        };
+        one.into_iter().chain(self.program.list(many))
     }
 
     /// The types that `id` may accept.
     pub fn types(&mut self, id: NodeId) -> Types {
         let Some(node) = self.visit(id) else { return Types::ALL };
-        let mut types = node.possible();
-        for logic in node.logic {
-            if let Logic::Any(branches) | Logic::One(branches) = logic {
-                types = types.and(
-                    branches.iter().fold(Types::NONE, |all, &branch| all.or(self.types(branch))),
-                );
+        self.logic(&node).fold(node.possible, |types, logic| match logic {
+            Logic::Any(_) | Logic::One(_) => types.and(
+                self.parts(logic, true).fold(Types::NONE, |all, branch| all.or(self.types(branch))),
+            ),
+            Logic::Not(inner) if inner.plain().and(Types::NUMBER) != Types::INTEGER => {
+                types.without(inner.plain())
             }
-            if let Logic::Not(inner) = logic
-                && inner.plain().and(Types::NUMBER) != Types::INTEGER
-            {
-                types = types.without(inner.plain());
-            }
-            types =
-                Self::parts(logic).iter().fold(types, |types, &part| types.and(self.types(part)));
-        }
-        types
+            _ => self.parts(logic, false).fold(types, |types, part| types.and(self.types(part))),
+        })
     }
 
     /// Adds the values that `id` lists to `values`. False if it may accept others too.
-    pub fn list(&mut self, id: NodeId, values: &mut Vec<Const<'a>>) -> bool {
+    pub fn list(&mut self, id: NodeId, values: &mut Vec<Const>) -> bool {
         let Some(node) = self.visit(id) else { return false };
         if let Some(own) = node.values {
-            values.extend(own.listed.iter().filter(|value| node.types.intersects(value.kind())));
+            let listed = self.program.list(self.program.get(own).listed);
+            *self.spent += listed.len();
+            values.extend(listed.filter(|value| node.types.intersects(value.kind())));
             return true;
         }
-        if node.types == Types::NONE || node.logic.contains(&Logic::Not(NodeId::ANY)) {
+        if node.types == Types::NONE
+            || self.logic(&node).any(|logic| logic == Logic::Not(NodeId::ANY))
+        {
             return true;
         }
         if node.types == Types::NULL {
@@ -72,13 +81,13 @@ impl<'a> Outline<'a> {
             return true;
         }
         let before = values.len();
-        node.logic.iter().any(|logic| {
+        self.logic(&node).any(|logic| {
             values.truncate(before);
             match logic {
-                Logic::Any(branches) | Logic::One(branches) => {
-                    branches.iter().all(|&branch| self.list(branch, values))
+                Logic::Any(_) | Logic::One(_) => {
+                    self.parts(logic, true).all(|branch| self.list(branch, values))
                 }
-                _ => Self::parts(logic).iter().any(|&part| {
+                _ => self.parts(logic, false).any(|part| {
                     values.truncate(before);
                     self.list(part, values)
                 }),
@@ -87,58 +96,47 @@ impl<'a> Outline<'a> {
     }
 
     /// Adds the object rules of `id` to `rules`: those that always apply, or with `optional` all.
-    pub fn rules(&mut self, id: NodeId, optional: bool, rules: &mut Rules<'a>) {
-        if let Some(node) = self.visit(id) {
-            self.rules_of(node, optional, rules);
-        }
-    }
-
-    pub fn rules_of(&mut self, node: &'a Node<'a>, optional: bool, rules: &mut Rules<'a>) {
+    pub fn rules(&mut self, id: NodeId, optional: bool, rules: &mut Rules) {
+        let Some(node) = self.visit(id) else { return };
         rules.extend(node.object);
-        for logic in node.logic {
-            let parts = match logic {
-                Logic::Any(branches) | Logic::One(branches) if optional => branches,
-                _ => Self::parts(logic),
-            };
-            for &part in parts {
+        for logic in self.logic(&node) {
+            for part in self.parts(logic, optional) {
                 self.rules(part, optional, rules);
             }
         }
     }
 
     /// What `id` describes, if a few words can say it.
-    pub fn negated(&mut self, id: NodeId) -> Negated<'a> {
-        let Some(node) = self.visit(id) else { return Negated::Other };
-        let bare = Node { simplified: node.simplified, ..Node::of_type(node.types) };
-        match (node.values, node.string, node.object, node.logic) {
-            _ if *node == bare && node.types != Types::ALL => Negated::Types(node.types),
-            (Some(values), ..) if *node == (Node { values: node.values, ..bare }) => {
-                Negated::Values(values.listed)
-            }
-            (_, [StringCheck::Pattern(pattern)], ..)
-                if node.types == Types::STRING
-                    && *node == (Node { string: node.string, ..bare }) =>
-            {
-                Negated::Pattern(pattern.source)
-            }
-            (None, _, Some(rule), [])
-                if node.types.without(Types::OBJECT) == node.unconstrained()
-                    && rule.properties().next().is_none()
-                    && *rule
-                        == (ObjectRule {
-                            members: rule.members,
-                            required: rule.required,
-                            ..ObjectRule::ANY
-                        }) =>
-            {
-                Negated::Members(rule.required)
-            }
-            (.., [Logic::Ref { node: target, .. }])
-                if *node == (Node { logic: node.logic, ..bare }) =>
-            {
-                self.negated(*target)
-            }
-            _ => Negated::Other,
+    pub fn negated(&mut self, id: NodeId) -> Negated {
+        let (program, Some(node)) = (self.program, self.visit(id)) else { return Negated::Other };
+        let keywords = usize::from(node.values.is_some())
+            + node.string.len()
+            + node.number.len()
+            + usize::from(node.array.is_some())
+            + usize::from(node.object.is_some())
+            + node.logic.len();
+        match keywords {
+            0 if node.types != Types::ALL => return Negated::Types(node.types),
+            1 => {}
+            _ => return Negated::Other,
+        }
+        let only_requires = |rule: &ObjectRule| {
+            rule.properties(program).next().is_none()
+                && rule.unlisted == NodeId::ANY
+                && rule.length == Bounds::ANY
+        };
+        if let Some(values) = node.values {
+            Negated::Values(program.get(values).listed)
+        } else if let Some(StringCheck::Pattern(pattern)) = program.item(node.string, 0)
+            && node.types == Types::STRING
+        {
+            Negated::Pattern(pattern.source)
+        } else if let Some(rule) = node.object.map(|rule| program.get(rule)).filter(only_requires) {
+            Negated::Members(rule.required)
+        } else if let Some(Logic::Ref(target, _)) = self.logic(&node).next() {
+            self.negated(target)
+        } else {
+            Negated::Other
         }
     }
 }

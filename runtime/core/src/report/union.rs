@@ -4,15 +4,14 @@
 use std::cmp::Reverse;
 
 use foldhash::{HashMap, HashSet};
-use serde_json::{Map, Value};
 use smallvec::SmallVec;
 
 use super::explain::{Explainer, Site};
-use super::fault::Fault;
-use super::location::Step;
+use super::fault::{Fault, Listed};
+use super::location::Segment;
 use super::outline::Rules;
-use crate::program::{Const, NodeId, Types};
-use crate::view::View;
+use crate::program::{Const, List, NodeId, Types};
+use crate::view::{Json, Members, View};
 
 /// How far a value is from satisfying a schema.
 #[derive(Clone, Copy, Default)]
@@ -58,6 +57,10 @@ impl<'a> Distance<'a> {
 /// More than a message has room for.
 const MOST_ALTERNATIVES: usize = 64;
 
+/// How many nodes and values one report may look at to choose among branches. Past that, it says
+/// only that no branch matches. Real schemas need a few thousand.
+const MOST_SPENT: usize = 1 << 20;
+
 /// A branch, with its position in the union.
 type Branch = (usize, NodeId);
 type Branches = SmallVec<[Branch; 8]>;
@@ -67,42 +70,48 @@ struct Tag<'a> {
     name: &'a str,
     /// Each such branch, with its schema for the member.
     users: Vec<(Branch, NodeId)>,
-    values: Vec<Const<'a>>,
+    values: Vec<Const>,
 }
 
 impl<'a> Explainer<'a> {
     /// Explains `oneOf` if the union `is_exclusive`, and else `anyOf`.
-    pub fn union(&mut self, branches: &[NodeId], is_exclusive: bool, site: Site<'a, '_>) {
+    pub fn union<J: Json>(
+        &mut self,
+        branches: List<NodeId>,
+        is_exclusive: bool,
+        site: &Site<'a, '_, J>,
+    ) {
         let (keyword, wanted) = if is_exclusive { ("oneOf", 2) } else { ("anyOf", 1) };
-        let site = Site { schema: &site.schema.then(Step::Keyword(keyword)), ..site };
-        let mut matches =
-            (0..branches.len()).filter(|&index| self.holds(branches[index], site)).take(wanted);
+        let site = &Site { schema: &site.schema.then(Segment::Keyword(keyword)), ..*site };
+        let each = self.program.list(branches).enumerate();
+        let mut matches = each
+            .filter(|&(_, branch)| self.holds(branch, site))
+            .map(|(index, _)| index)
+            .take(wanted);
         match (matches.next(), matches.next()) {
             _ if self.check_limit(site) => {}
             (Some(first), Some(second)) => self.state(site, &Fault::Ambiguous(first, second)),
             (Some(_), None) => {}
+            (None, _) if self.spent > MOST_SPENT => self.state(site, &Fault::NoBranch),
             (None, _) => self.no_branch_matches(branches, site),
         }
     }
 
-    fn no_branch_matches(&mut self, branches: &[NodeId], site: Site<'a, '_>) {
-        let mut values = Vec::new();
-        if branches.iter().all(|&branch| self.outline().list(branch, &mut values))
+    fn no_branch_matches<J: Json>(&mut self, branches: List<NodeId>, site: &Site<'a, '_, J>) {
+        let (program, mut values) = (self.program, Vec::new());
+        if program.list(branches).all(|branch| self.outline().list(branch, &mut values))
             && branches.len() > 1
             && !values.is_empty()
         {
             let values = distinct(values);
             // A listed value can still break some other keyword of its branch.
-            if !values.iter().any(|value| value.equals(site.value)) {
-                return self.state(
-                    site,
-                    &Fault::Unlisted { values: &values, types: Types::ALL, is_const: false },
-                );
+            if !values.iter().any(|value| value.equals(program, site.value)) {
+                return self.state(site, &unlisted(&values));
             }
         }
         let mut expected = Types::NONE;
         let mut candidates = Branches::new();
-        for (index, &branch) in branches.iter().enumerate() {
+        for (index, branch) in program.list(branches).enumerate() {
             let types = self.outline().types(branch);
             expected = expected.or(types);
             if types.intersects(site.value.kind()) {
@@ -117,26 +126,26 @@ impl<'a> Explainer<'a> {
         }
     }
 
-    fn choose_object(
+    fn choose_object<J: Json>(
         &mut self,
         mut candidates: Branches,
-        members: &'a Map<String, Value>,
-        site: Site<'a, '_>,
+        members: &'a J::Members,
+        site: &Site<'a, '_, J>,
     ) {
         let mut missing_tag = None;
         for tag in self.tags(&candidates) {
             let is_in_play = |branch: &Branch| candidates.binary_search(branch).is_ok();
             let users: Vec<_> = tag.users.iter().filter(|(branch, _)| is_in_play(branch)).collect();
             let is_shared = users.len() == candidates.len();
-            let Some(value) = members.get(tag.name) else {
+            let Some(value) = members.member(tag.name) else {
                 missing_tag = missing_tag.or(Some(tag).filter(|_| is_shared));
                 continue;
             };
-            let member = Site {
-                value: value.into(),
-                path: &site.path.then(Step::Name(tag.name)),
+            let member = &Site {
+                value: value.view(),
+                path: &site.path.then(Segment::Name(tag.name)),
                 depth: site.depth + 1,
-                ..site
+                ..*site
             };
             let chosen: Branches = users
                 .iter()
@@ -146,15 +155,12 @@ impl<'a> Explainer<'a> {
             if !chosen.is_empty() {
                 candidates = chosen;
             } else if is_shared && users.len() == tag.users.len() {
-                return self.state(
-                    member,
-                    &Fault::Unlisted { values: &tag.values, types: Types::ALL, is_const: false },
-                );
+                return self.state(member, &unlisted(&tag.values));
             }
         }
         // The branch that knows the most of the members is the likeliest.
         let known: SmallVec<[_; 8]> =
-            candidates.iter().map(|&(_, node)| self.known_members(node, members)).collect();
+            candidates.iter().map(|&(_, node)| self.known_members::<J>(node, members)).collect();
         let most = known.iter().copied().max();
         let mut known = known.into_iter();
         candidates.retain(|_| known.next() == most);
@@ -170,11 +176,12 @@ impl<'a> Explainer<'a> {
     }
 
     /// The members that tell the `candidates` apart, the most widely used first.
-    fn tags(&self, candidates: &[Branch]) -> Vec<Tag<'a>> {
+    fn tags(&mut self, candidates: &[Branch]) -> Vec<Tag<'a>> {
+        let program = self.program;
         let mut by_name = HashMap::<&str, Tag<'a>>::default();
         for &branch in candidates {
-            for (name, node) in
-                self.rules(branch.1, false).iter().flat_map(|rule| rule.properties())
+            let rules = self.rules(branch.1, false);
+            for (name, node) in rules.iter().flat_map(|&rule| program.get(rule).properties(program))
             {
                 let mut values = Vec::new();
                 if self.outline().list(node, &mut values) {
@@ -204,28 +211,33 @@ impl<'a> Explainer<'a> {
         tags
     }
 
-    fn rules(&self, node: NodeId, optional: bool) -> Rules<'a> {
+    fn rules(&mut self, node: NodeId, optional: bool) -> Rules {
         let mut rules = Rules::new();
         self.outline().rules(node, optional, &mut rules);
         rules
     }
 
-    fn requires(&self, node: NodeId, name: &str) -> bool {
-        self.rules(node, false).iter().any(|rule| rule.required.contains(&name))
+    fn requires(&mut self, node: NodeId, name: &str) -> bool {
+        let program = self.program;
+        let mut required = self
+            .rules(node, false)
+            .into_iter()
+            .flat_map(|rule| program.list(program.get(rule).required));
+        required.any(|required| program.text(required) == name)
     }
 
-    fn known_members(&self, node: NodeId, members: &Map<String, Value>) -> usize {
-        let rules = self.rules(node, true);
-        members
-            .keys()
-            .filter(|name| rules.iter().any(|rule| rule.members.get(name).is_some()))
-            .count()
+    fn known_members<J: Json>(&mut self, node: NodeId, members: &J::Members) -> usize {
+        let (program, rules) = (self.program, self.rules(node, true));
+        let is_known =
+            |name| rules.iter().any(|&rule| program.get(rule).members.get(program, name).is_some());
+        self.spent += members.count() * rules.len() / 16;
+        members.each().filter(|&(name, _)| is_known(name)).count()
     }
 
     /// Explains the nearest candidate. Where several are one plain fault away, it names them all.
-    fn closest(&mut self, candidates: &[Branch], site: Site<'a, '_>) {
+    fn closest<J: Json>(&mut self, candidates: &[Branch], site: &Site<'a, '_, J>) {
         if let [(index, node)] = *candidates {
-            return self.beneath(node, site, &[Step::Index(index)]);
+            return self.beneath(node, site, &[Segment::Index(index)]);
         }
         let distances: SmallVec<[_; 4]> =
             candidates.iter().map(|&(_, node)| self.distance(node, site)).collect();
@@ -246,19 +258,23 @@ impl<'a> Explainer<'a> {
         if nearest.sole.is_some() && soles.len() > 1 {
             self.state(site, &Fault::Either(&soles));
         } else {
-            self.beneath(node, site, &[Step::Index(index)]);
+            self.beneath(node, site, &[Segment::Index(index)]);
         }
     }
 
     /// Walks `node` as a trial.
-    pub fn distance(&mut self, node: NodeId, site: Site<'a, '_>) -> Distance<'a> {
+    pub fn distance<J: Json>(&mut self, node: NodeId, site: &Site<'a, '_, J>) -> Distance<'a> {
         let outer = self.trial.replace(Distance::default());
         self.node(node, site);
         std::mem::replace(&mut self.trial, outer).unwrap_or_default()
     }
 }
 
-fn distinct(mut values: Vec<Const<'_>>) -> Vec<Const<'_>> {
+fn unlisted(values: &[Const]) -> Fault<'_> {
+    Fault::Unlisted { values: Listed::Gathered(values), types: Types::ALL, is_const: false }
+}
+
+fn distinct(mut values: Vec<Const>) -> Vec<Const> {
     let mut seen = HashSet::default();
     values.retain(|value| seen.insert(*value));
     values

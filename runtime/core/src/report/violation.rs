@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use serde::ser::{Serialize, SerializeStruct, Serializer};
+use serde_core::ser::{Serialize, SerializeStruct, Serializer};
 
 const MOST_VIOLATIONS: usize = 20;
 const MOST_BYTES: usize = 4096;

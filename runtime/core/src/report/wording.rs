@@ -1,17 +1,15 @@
 //! The sentence for each fault.
 
-use std::borrow::Cow;
 use std::fmt::Write;
 
-use serde_json::{Map, Value};
-
-use super::fault::{Fault, Negated};
-use crate::context::{Limit, MAX_DEPTH};
+use super::fault::{Fault, Listed, Negated};
+use crate::compact::Compact;
+use crate::limit::{Limit, MAX_DEPTH};
 use crate::number::Num;
 use crate::printable::Printable;
-use crate::program::{Const, NumberCheck, ObjectRule, StringCheck, Types};
+use crate::program::{Const, NumberCheck, Program, StringCheck, Types};
 use crate::scan::is_json_of_type;
-use crate::view::View;
+use crate::view::{Json, View};
 
 /// A list stops once it is this long.
 const LIST_BYTES: usize = 300;
@@ -25,21 +23,42 @@ macro_rules! say {
 pub(super) fn limit(limit: Limit) -> String {
     match limit {
         Limit::Depth => format!("reaches the nesting limit of {MAX_DEPTH} levels"),
-        Limit::Nesting => "reaches the limit on subschemas applied within each other".to_owned(),
+        Limit::Nesting | Limit::Stack => {
+            "reaches the limit on subschemas applied within each other".to_owned()
+        }
         Limit::PatternSteps => {
             "reaches the step limit of a pattern that needs backtracking".to_owned()
         }
     }
 }
 
+/// What a message may say about a value.
+#[derive(Clone, Copy)]
+pub(super) struct Sent<'a> {
+    kind: Types,
+    has_fraction: bool,
+    /// Only to see whether it spells out what was wanted. It is never shown.
+    text: Option<&'a str>,
+}
+
+impl<'a, J: Json> From<View<'a, J>> for Sent<'a> {
+    fn from(value: View<'a, J>) -> Self {
+        Self {
+            kind: value.kind(),
+            has_fraction: matches!(value, View::Number(number) if !Num::of(number).is_integer()),
+            text: if let View::String(text) = value { Some(text) } else { None },
+        }
+    }
+}
+
 /// Appends what `value` should have been.
-pub(super) fn describe(out: &mut String, fault: &Fault<'_>, value: View<'_>) {
+pub(super) fn describe(out: &mut String, program: &Program, fault: &Fault<'_>, value: Sent<'_>) {
     match *fault {
         Fault::Forbidden => out.push_str("is not allowed"),
-        Fault::Type(expected) => wrong_type(out, expected, value),
-        Fault::Unlisted { values, types, .. } => unlisted(out, values, types, value),
-        Fault::String(check) => string_check(out, check),
-        Fault::Number(check) => number_check(out, check),
+        Fault::Type(expected) => wrong_type(out, program, expected, value),
+        Fault::Unlisted { values, types, .. } => unlisted(out, program, values, types, value),
+        Fault::String(check) => string_check(out, program, check),
+        Fault::Number(check) => number_check(out, program, check),
         Fault::MinItems(least) => say!(out, "must have at least {least} {}", items(least)),
         Fault::MaxItems(most) => say!(out, "must have at most {most} {}", items(most)),
         Fault::Repeated(first, second) => {
@@ -55,24 +74,36 @@ pub(super) fn describe(out: &mut String, fault: &Fault<'_>, value: View<'_>) {
             say!(out, "must have at least {least} {}", properties(least));
         }
         Fault::MaxProperties(most) => say!(out, "must have at most {most} {}", properties(most)),
-        Fault::Missing(name) => missing(out, name),
+        Fault::Missing(name) => missing(out, program.text(name)),
         Fault::MissingDependent { name, trigger } => {
-            missing(out, name);
-            say!(out, ", which must accompany {}", Printable::quoted(trigger));
+            missing(out, program.text(name));
+            out.push_str(", which must accompany ");
+            quoted(out, program.text(trigger));
         }
         Fault::MissingTag { name, values } => {
             missing(out, name);
             out.push_str(", which must be ");
-            one_of(out, values);
+            one_of(out, program, Listed::Gathered(values), Types::ALL);
         }
-        Fault::Unknown { name, rules, siblings } => unknown(out, name, rules, siblings),
-        Fault::Negated(negated) => negation(out, negated),
+        Fault::Unknown { meant: None } => out.push_str("unknown property"),
+        Fault::Unknown { meant: Some(meant) } => {
+            out.push_str("unknown property; did you mean ");
+            quoted(out, meant);
+            out.push('?');
+        }
+        Fault::OfAnotherBranch => out.push_str(
+            "belongs to an alternative that this object does not satisfy; correct its value or leave it out",
+        ),
+        Fault::Negated(negated) => negation(out, program, negated),
         Fault::Ambiguous(first, second) => {
             say!(out, "must match exactly one alternative, but matches both {first} and {second}");
         }
         Fault::Either(faults) => list(out, faults, ", or ", |out, fault| match fault {
-            Fault::Missing(name) => say!(out, "must have property {}", Printable::quoted(name)),
-            _ => describe(out, fault, value),
+            Fault::Missing(name) => {
+                out.push_str("must have property ");
+                quoted(out, program.text(*name));
+            }
+            _ => describe(out, program, fault, value),
         }),
         Fault::NoBranch => out.push_str("matches none of the schemas"),
         Fault::Limit(reached) => out.push_str(&limit(reached)),
@@ -100,7 +131,7 @@ fn quoted(out: &mut String, text: &str) {
     Printable::quoted(text).append_to(out);
 }
 
-fn string_check(out: &mut String, check: StringCheck<'_>) {
+fn string_check(out: &mut String, program: &Program, check: StringCheck) {
     match check {
         StringCheck::MinLength(1) => out.push_str("must not be empty"),
         StringCheck::MinLength(least) => say!(out, "must be at least {least} characters long"),
@@ -109,63 +140,65 @@ fn string_check(out: &mut String, check: StringCheck<'_>) {
         }
         StringCheck::Pattern(pattern) => {
             out.push_str("must match the pattern ");
-            Printable::new(pattern.source, PATTERN_BYTES).append_to(out);
+            Printable::new(program.text(pattern.source), PATTERN_BYTES).append_to(out);
         }
-        StringCheck::Format(format) => say!(out, "must be a valid {}", format.name),
+        StringCheck::Format(format) => say!(out, "must be a valid {}", program.format(format).name),
     }
 }
 
-fn number_check(out: &mut String, check: NumberCheck) {
+fn number_check(out: &mut String, program: &Program, check: NumberCheck) {
     match check {
         NumberCheck::Minimum(bound) => say!(out, "must be at least {bound}"),
         NumberCheck::ExclusiveMinimum(bound) => say!(out, "must be greater than {bound}"),
         NumberCheck::Maximum(bound) => say!(out, "must be at most {bound}"),
         NumberCheck::ExclusiveMaximum(bound) => say!(out, "must be less than {bound}"),
         NumberCheck::MultipleOf(divisor) => say!(out, "must be a multiple of {divisor}"),
-        NumberCheck::Format(format) => say!(out, "must fit the type {}", format.name),
+        NumberCheck::Format(format) => {
+            say!(out, "must fit the type {}", program.format(format).name)
+        }
     }
 }
 
 const STRINGIFIED: &str = "a string that holds it as JSON; send the value itself, without quotes";
 
-/// Whether `value` is a string that spells out a value of the `expected` types.
-fn holds_json_of(expected: Types, value: View<'_>) -> bool {
-    matches!(value, View::String(text) if is_json_of_type(text.as_bytes(), expected.without(Types::STRING)))
+/// The text of `value`, if it is a string that spells out a value of the `expected` types.
+fn json_of<'a>(program: &Program, expected: Types, value: Sent<'a>) -> Option<&'a str> {
+    value
+        .text
+        .filter(|text| is_json_of_type(program, text.as_bytes(), expected.without(Types::STRING)))
 }
 
-fn unlisted(out: &mut String, values: &[Const<'_>], types: Types, value: View<'_>) {
+fn unlisted(
+    out: &mut String,
+    program: &Program,
+    values: Listed<'_>,
+    types: Types,
+    value: Sent<'_>,
+) {
     const LONGEST_PARSED: usize = 1024;
-    let is_possible = |listed: &Const<'_>| types.intersects(listed.kind());
-    let values: Cow<'_, _> = if values.iter().all(is_possible) {
-        values.into()
-    } else {
-        values.iter().copied().filter(is_possible).collect()
-    };
-    out.push_str(if values.is_empty() { "is not allowed" } else { "must be " });
-    one_of(out, &values);
-    if let View::String(text) = value
+    let possible = || values.iter(program).filter(|listed| types.intersects(listed.kind()));
+    out.push_str(if possible().next().is_none() { "is not allowed" } else { "must be " });
+    one_of(out, program, values, types);
+    if let Some(text) = json_of(program, types, value)
         && text.len() <= LONGEST_PARSED
-        && holds_json_of(types, value)
-        && let Ok(held) = serde_json::from_str::<Value>(text)
-        && values.iter().any(|listed| listed.equals((&held).into()))
+        && let Ok(held) = serde_json::from_slice::<Compact<'_>>(text.as_bytes())
+        && possible().any(|listed| listed.equals(program, held.view()))
     {
         out.push_str(", but is ");
         out.push_str(STRINGIFIED);
     }
 }
 
-fn wrong_type(out: &mut String, expected: Types, value: View<'_>) {
+fn wrong_type(out: &mut String, program: &Program, expected: Types, value: Sent<'_>) {
     out.push_str("must be ");
     types(out, expected);
     out.push_str(", but is ");
-    match value {
-        View::String(_) if holds_json_of(expected, value) => out.push_str(STRINGIFIED),
-        View::Number(number)
-            if expected.contains(Types::INTEGER) && !Num::of(number).is_integer() =>
-        {
-            out.push_str("a number with a fraction");
-        }
-        _ => types(out, value.kind()),
+    if json_of(program, expected, value).is_some() {
+        out.push_str(STRINGIFIED);
+    } else if value.has_fraction && expected.contains(Types::INTEGER) {
+        out.push_str("a number with a fraction");
+    } else {
+        types(out, value.kind);
     }
 }
 
@@ -184,11 +217,13 @@ fn types(out: &mut String, types: Types) {
     }
 }
 
-fn one_of(out: &mut String, values: &[Const<'_>]) {
-    if values.len() > 1 {
+/// Appends those of the `values` that are of the `types`.
+fn one_of(out: &mut String, program: &Program, values: Listed<'_>, types: Types) {
+    let values = values.iter(program).filter(|listed| types.intersects(listed.kind()));
+    if values.clone().nth(1).is_some() {
         out.push_str("one of ");
     }
-    list(out, values, ", ", constant);
+    list(out, values, ", ", |out, value| constant(out, program, value));
 }
 
 /// Appends `items` until they take [`LIST_BYTES`], and then how many were left out.
@@ -212,30 +247,30 @@ fn list<T>(
     }
 }
 
-fn constant(out: &mut String, value: &Const<'_>) {
-    match *value {
+fn constant(out: &mut String, program: &Program, value: Const) {
+    match value {
         Const::Null => out.push_str("null"),
         Const::Bool(flag) => say!(out, "{flag}"),
         Const::Number(number) => say!(out, "{number}"),
-        Const::String(text) => quoted(out, text),
+        Const::String(text) => quoted(out, program.text(text)),
         Const::Array(items) => {
             out.push('[');
-            list(out, items, ", ", constant);
+            list(out, program.list(items), ", ", |out, item| constant(out, program, item));
             out.push(']');
         }
         Const::Object(members) => {
             out.push('{');
-            list(out, members, ", ", |out, (name, value)| {
-                quoted(out, name);
+            list(out, program.list(members), ", ", |out, member| {
+                quoted(out, program.text(member.name));
                 out.push_str(": ");
-                constant(out, value);
+                constant(out, program, member.value);
             });
             out.push('}');
         }
     }
 }
 
-fn negation(out: &mut String, negated: Negated<'_>) {
+fn negation(out: &mut String, program: &Program, negated: Negated) {
     out.push_str("must not ");
     match negated {
         Negated::Types(forbidden) => {
@@ -244,30 +279,15 @@ fn negation(out: &mut String, negated: Negated<'_>) {
         }
         Negated::Values(values) => {
             out.push_str("be ");
-            one_of(out, values);
+            one_of(out, program, Listed::Written(values), Types::ALL);
         }
         Negated::Members(names) => {
             out.push_str(if names.len() == 1 { "have property " } else { "have all of " });
-            list(out, names, ", ", |out, name| quoted(out, name));
+            list(out, program.list(names), ", ", |out, name| quoted(out, program.text(name)));
         }
         Negated::Pattern(source) => {
-            say!(out, "match the pattern {}", Printable::new(source, PATTERN_BYTES));
+            say!(out, "match the pattern {}", Printable::new(program.text(source), PATTERN_BYTES));
         }
         Negated::Other => out.push_str("match the schema under \"not\""),
-    }
-}
-
-fn unknown(out: &mut String, name: &str, rules: &[&ObjectRule<'_>], siblings: &Map<String, Value>) {
-    if rules.iter().any(|rule| rule.property(name).is_some()) {
-        out.push_str("belongs to an alternative that this object does not satisfy; ");
-        return out.push_str("correct its value or leave it out");
-    }
-    out.push_str("unknown property");
-    let known = || rules.iter().flat_map(|rule| rule.properties()).map(|(known, _)| known);
-    let near = known().filter_map(|known| Some((crate::spelling::distance(name, known)?, known)));
-    if let Some((_, meant)) = near.filter(|(_, known)| !siblings.contains_key(*known)).min() {
-        out.push_str("; did you mean ");
-        quoted(out, meant);
-        out.push('?');
     }
 }

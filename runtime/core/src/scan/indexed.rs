@@ -6,10 +6,11 @@
 use smallvec::SmallVec;
 
 use super::Scanner;
-use super::logic::{is_negative, needs_a_value};
+use super::logic::{is_negative, logic_for, needs_a_value};
 use super::string::Literal;
-use super::syntax::Step;
-use crate::program::{Logic, Member, Node, NodeId, ObjectRule, Types, Words};
+use super::syntax::{self, Progress};
+use crate::compact::is_reserved;
+use crate::program::{Logic, Node, NodeId, ObjectRule, Types, Words};
 
 /// A well-formed object whose names are distinct and have no escapes.
 struct Index<'a> {
@@ -51,78 +52,89 @@ impl Index<'_> {
 impl Scanner<'_> {
     /// Reads the object at `at` under a node that has logic.
     #[inline(never)]
-    pub(super) fn indexed(&mut self, node: &Node<'_>, at: usize, depth: u32) -> Step {
-        let text = self.text;
-        let (mut index, mut has_escapes) = (Index { members: SmallVec::new(), at, depth }, false);
-        let add = |name: Literal, value_at| {
-            has_escapes |= name.has_escapes;
+    pub(super) fn indexed(&mut self, id: NodeId, at: usize, depth: u32) -> Progress {
+        let (node, text) = (self.program.node(id), self.text);
+        let (mut index, mut is_unusual) = (Index { members: SmallVec::new(), at, depth }, false);
+        let mut add = |name: Literal, value_at| {
+            is_unusual |= name.has_escapes || is_reserved(name.raw(text));
             index.members.push(Indexed { name: name.raw(text), words: name.words(text), value_at });
         };
-        let end = self.object(node.object.unwrap_or(&ObjectRule::ANY), at, depth, add)?;
-        if has_escapes || index.has_repeats() {
-            return self.parsed(node, b'{', at, depth);
+        let end = match node.object {
+            Some(rule) => self.object(rule, at, depth, add)?,
+            None => syntax::object(text, at, depth, |name, byte, at| {
+                add(name, at);
+                self.skip_any(byte, at, depth + 1)
+            })?,
+        };
+        if is_unusual || index.has_repeats() {
+            return self.interpret_parsed(id, at, depth);
         }
-        if self.logic_holds(node, &index, false) { Ok(end) } else { Err(end) }
+        if self.logic_holds(&node, &index, false) { Ok(end) } else { Err(end) }
     }
 
     /// If `is_exact`, a failure must hold for every reading of the text, and not just for one.
-    fn logic_holds(&mut self, node: &Node<'_>, index: &Index<'_>, is_exact: bool) -> bool {
-        node.logic.iter().filter(|logic| logic.scope().contains(Types::OBJECT)).all(|logic| {
+    fn logic_holds(&mut self, node: &Node, index: &Index<'_>, is_exact: bool) -> bool {
+        let program = self.program;
+        let find = |name| index.find(program.text(name));
+        logic_for(program, node, Types::OBJECT).all(|logic| {
             self.charge(0, Ok(index.members.len()));
             !self.gave_up
-                && match *logic {
+                && match logic {
                     Logic::Tagged(tagged) => {
-                        let case = index
-                            .find(tagged.tag)
-                            .map_or(tagged.absent, |at| self.case(tagged, at));
+                        let tagged = program.get(tagged);
+                        let case =
+                            find(tagged.tag).map_or(tagged.absent, |at| self.case(&tagged, at));
                         self.node_holds(case, index, is_exact)
                     }
                     Logic::Dependency(rule) => {
-                        index.find(rule.trigger).is_none()
-                            || rule.required.iter().all(|name| {
+                        let rule = program.get(rule);
+                        find(rule.trigger).is_none()
+                            || program.list(rule.required).all(|name| {
                                 self.charge(0, Ok(index.members.len()));
-                                !self.gave_up && index.find(name).is_some()
+                                !self.gave_up && find(name).is_some()
                             }) && self.node_holds(rule.node, index, is_exact)
                     }
                     _ => {
-                        logic.combine(|node| {
-                            self.node_holds(node, index, is_exact || is_negative(logic))
-                        }) == Some(true)
+                        let is_exact = is_exact || is_negative(logic);
+                        logic.combine(program, |node| self.node_holds(node, index, is_exact))
+                            == Some(true)
                     }
                 }
         })
     }
 
     fn node_holds(&mut self, id: NodeId, index: &Index<'_>, is_exact: bool) -> bool {
-        let node = &self.nodes[id.index()];
-        if id.plain().contains(Types::OBJECT) || !node.types.contains(Types::OBJECT) {
-            return node.types.contains(Types::OBJECT);
+        let node = self.program.node(id);
+        if id.plain().contains(Types::OBJECT) || !node.possible.contains(Types::OBJECT) {
+            return node.possible.contains(Types::OBJECT);
         }
-        let rule = node.object.unwrap_or(&ObjectRule::ANY);
-        let is_by_name = rule.patterns.is_empty()
-            && rule.names == NodeId::ANY
-            && rule.required_beyond_mask().is_empty();
-        if !is_by_name || needs_a_value(node, Types::OBJECT) {
+        let rule = node.object.map(|rule| self.program.get(rule));
+        let needs_its_text = rule.is_some_and(|rule| {
+            rule.unlisted == NodeId::BY_NAME || rule.required.len() > ObjectRule::MASK_BITS
+        });
+        if needs_its_text || needs_a_value(self.program, &node, Types::OBJECT) {
             return self.reread_holds(id, index.at, index.depth, is_exact);
         }
         self.charge(0, Ok(index.members.len()));
         self.open(|scanner| {
-            (node.object.is_none() || scanner.rule_holds(rule, index, is_exact))
-                && scanner.logic_holds(node, index, is_exact)
+            rule.is_none_or(|rule| scanner.rule_holds(&rule, index, is_exact))
+                && scanner.logic_holds(&node, index, is_exact)
         })
         .unwrap_or(false)
     }
 
-    fn rule_holds(&mut self, rule: &ObjectRule<'_>, index: &Index<'_>, is_exact: bool) -> bool {
+    /// Checks a rule in which every member has one schema.
+    fn rule_holds(&mut self, rule: &ObjectRule, index: &Index<'_>, is_exact: bool) -> bool {
+        let program = self.program;
         let look_up = |member: &Indexed<'_>| {
-            rule.members.find(member.name, member.words).unwrap_or(&Member::UNKNOWN)
+            rule.members.find(program, member.name, member.words).unwrap_or(rule.stranger())
         };
         let found =
             || index.members.iter().fold(0, |found, member| found | look_up(member).required_bit);
-        rule.allows_length(index.members.len())
-            && (rule.required.is_empty() || found() == rule.required_mask())
+        rule.length.allows(index.members.len())
+            && (rule.required_mask == 0 || found() == rule.required_mask)
             && index.members.iter().all(|member| {
-                let node = look_up(member).node.unwrap_or(rule.additional);
+                let node = look_up(member).only;
                 node == NodeId::ANY
                     || self.reread_holds(node, member.value_at, index.depth + 1, is_exact)
             })

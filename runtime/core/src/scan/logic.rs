@@ -1,39 +1,57 @@
 //! The keywords that read one object or array more than once.
 
-use serde_json::Value;
 use smallvec::SmallVec;
 
-use super::Scanner;
 use super::string::{Buffer, Literal};
-use super::syntax::{self, Step};
-use crate::program::{ArrayRule, Logic, Node, NodeId, ObjectRule, Tagged, Types};
+use super::syntax::{self, Progress};
+use super::{Scanner, number};
+use crate::compact::Compact;
+use crate::context::Context;
+use crate::interpret::Interpreter;
+use crate::program::{ArrayRule, At, Logic, Node, NodeId, ObjectRule, Program, Tagged, Types};
+use crate::view::{Json, View};
 
 impl Scanner<'_> {
-    /// Reads an object or array under a node that is more than a rule for it.
+    /// Reads an object or array under a node that has no shortcut for it.
     #[inline(never)]
-    pub(super) fn composite(&mut self, node: &Node<'_>, byte: u8, at: usize, depth: u32) -> Step {
+    pub(super) fn composite(&mut self, id: NodeId, byte: u8, at: usize, depth: u32) -> Progress {
         let kind = if byte == b'{' { Types::OBJECT } else { Types::ARRAY };
-        let has_rule = if byte == b'{' { node.object.is_some() } else { node.array.is_some() };
-        let mut logic = node.logic.iter().filter(|logic| logic.scope().contains(kind));
-        let step = match (logic.next(), logic.next()) {
-            _ if !node.types.contains(kind) => Err(at),
-            _ if needs_a_value(node, kind) => self.parsed(node, byte, at, depth),
-            (None, _) => self.rule(node, byte, at, depth),
-            (Some(only), None)
-                if !has_rule && let Some(step) = self.hand_on(only, byte, at, depth) =>
-            {
-                step
-            }
-            _ if byte == b'{' => self.indexed(node, at, depth),
-            _ => self.array_with_logic(node, at, depth),
-        };
-        if step == Err(at) {
-            self.judge_unread(at);
+        if id.plain().contains(kind) {
+            return self.skip_container(byte, at, depth);
         }
-        step
+        let node = self.program.node(id);
+        if node.possible.contains(kind) && !node.with_logic.contains(kind) && node.values.is_none()
+        {
+            return self.rule(&node, byte, at, depth);
+        }
+        self.with_logic(id, kind, at, depth)
     }
 
-    fn rule(&mut self, node: &Node<'_>, byte: u8, at: usize, depth: u32) -> Step {
+    #[inline(never)]
+    fn with_logic(&mut self, id: NodeId, kind: Types, at: usize, depth: u32) -> Progress {
+        let (node, byte) = (self.program.node(id), self.text[at]);
+        let has_rule = if byte == b'{' { node.object.is_some() } else { node.array.is_some() };
+        let mut logic = logic_for(self.program, &node, kind);
+        let progress = match (logic.next(), logic.next()) {
+            _ if !node.possible.contains(kind) => Err(at),
+            _ if needs_a_value(self.program, &node, kind) => self.interpret_parsed(id, at, depth),
+            (None, _) => self.rule(&node, byte, at, depth),
+            (Some(only), None)
+                if !has_rule && let Some(progress) = self.delegate(only, byte, at, depth) =>
+            {
+                progress
+            }
+            _ if byte == b'{' => self.indexed(id, at, depth),
+            _ => self.array_with_logic(&node, at, depth),
+        };
+        if progress == Err(at) {
+            self.notice_reserved_first_key(at);
+        }
+        progress
+    }
+
+    #[inline]
+    fn rule(&mut self, node: &Node, byte: u8, at: usize, depth: u32) -> Progress {
         match (byte, node.object, node.array) {
             (b'{', Some(rule), _) => self.plain_object(rule, at, depth),
             (b'[', _, Some(rule)) => self.array(rule, at, depth),
@@ -42,33 +60,35 @@ impl Scanner<'_> {
     }
 
     /// Leaves the container to another node, if `logic` passes just when some other node does.
-    fn hand_on(&mut self, logic: &Logic<'_>, byte: u8, at: usize, depth: u32) -> Option<Step> {
-        let node = match *logic {
-            Logic::Ref { node, .. } | Logic::For(_, node) | Logic::Guard(node) => node,
+    fn delegate(&mut self, logic: Logic, byte: u8, at: usize, depth: u32) -> Option<Progress> {
+        let program = self.program;
+        let node = match logic {
+            Logic::Ref(node, _) | Logic::Guard(node) => node,
             // The branch checks every occurrence of the tag.
-            Logic::Tagged(tagged) => self
-                .find_member(tagged.tag, at, depth)
-                .map_or(tagged.absent, |at| self.case(tagged, at)),
+            Logic::Tagged(tagged) => {
+                let tagged = program.get(tagged);
+                let tag = self.find_member(program.text(tagged.tag), at, depth);
+                tag.map_or(tagged.absent, |at| self.case(&tagged, at))
+            }
             Logic::Any(nodes) => {
-                return Some(
-                    nodes
-                        .iter()
-                        .find_map(|&node| self.branch(node, byte, at, depth).ok())
-                        .ok_or(at),
-                );
+                let end =
+                    program.list(nodes).find_map(|node| self.branch(node, byte, at, depth).ok());
+                return Some(end.ok_or(at));
             }
             _ => return None,
         };
         Some(self.open(|scanner| scanner.container(node, byte, at, depth)).unwrap_or(Err(at)))
     }
 
-    fn array_with_logic(&mut self, node: &Node<'_>, at: usize, depth: u32) -> Step {
-        let end = self.rule(node, b'[', at, depth)?;
-        for logic in node.logic.iter().filter(|logic| logic.scope().contains(Types::ARRAY)) {
+    fn array_with_logic(&mut self, node: &Node, at: usize, depth: u32) -> Progress {
+        let (program, end) = (self.program, self.rule(node, b'[', at, depth)?);
+        for logic in logic_for(program, node, Types::ARRAY) {
             if is_negative(logic) {
                 self.unambiguous(b'[', at, depth).map_err(|_| end)?;
             }
-            if logic.combine(|node| self.branch(node, b'[', at, depth).is_ok()) != Some(true) {
+            if logic.combine(program, |node| self.branch(node, b'[', at, depth).is_ok())
+                != Some(true)
+            {
                 return Err(end);
             }
         }
@@ -76,10 +96,11 @@ impl Scanner<'_> {
     }
 
     /// Reads a value that some other node reads too.
-    pub(super) fn branch(&mut self, node: NodeId, byte: u8, at: usize, depth: u32) -> Step {
-        let step = self.open(|scanner| scanner.any_value(node, byte, at, depth)).unwrap_or(Err(at));
-        self.charge(at, step);
-        step
+    pub(super) fn branch(&mut self, node: NodeId, byte: u8, at: usize, depth: u32) -> Progress {
+        let progress =
+            self.open(|scanner| scanner.any_value(node, byte, at, depth)).unwrap_or(Err(at));
+        self.charge(at, progress);
+        progress
     }
 
     /// Applies one more node to a value, unless it is time to give up.
@@ -96,56 +117,69 @@ impl Scanner<'_> {
 
     /// Counts a second reading. The scanner remembers no verdicts, so it leaves costly text to the
     /// interpreter, which does.
-    pub(super) fn charge(&mut self, at: usize, step: Step) {
+    pub(super) fn charge(&mut self, at: usize, progress: Progress) {
         const PASSES_WORTH_A_PARSE: usize = 8;
         const FREE_BYTES: usize = 2048;
         const COST_OF_A_START: usize = 8;
-        let (Ok(reached) | Err(reached)) = step;
+        let (Ok(reached) | Err(reached)) = progress;
         self.reread += reached - at + COST_OF_A_START;
         self.gave_up |= self.reread
             > self.text.len().saturating_mul(PASSES_WORTH_A_PARSE).saturating_add(FREE_BYTES);
     }
 
     /// Reads a container, if it is well-formed and repeats no key at any level.
-    pub(super) fn unambiguous(&mut self, byte: u8, at: usize, depth: u32) -> Step {
+    pub(super) fn unambiguous(&mut self, byte: u8, at: usize, depth: u32) -> Progress {
         if self.gave_up {
             return Err(at);
         }
-        let step = self.without_repeats(byte, at, depth, &mut None);
-        self.charge(at, step);
-        step
+        let progress = self.without_repeats(byte, at, depth, &mut None);
+        self.charge(at, progress);
+        progress
     }
 
-    /// Parses a container, and asks the interpreter about it.
-    pub(super) fn parsed(&mut self, node: &Node<'_>, byte: u8, at: usize, depth: u32) -> Step {
-        let end = self.unambiguous(byte, at, depth)?;
+    /// Parses a container, and puts a `question` about it to the interpreter.
+    fn parsed(
+        &mut self,
+        at: usize,
+        depth: u32,
+        question: impl FnOnce(Interpreter<'_>, View<'_, Compact<'_>>, &mut Context) -> bool,
+    ) -> Progress {
+        let end = self.unambiguous(self.text[at], at, depth)?;
         self.charge(at, Ok(end));
-        if !self.gave_up && self.interpret_parsed(node, at, end, depth) {
-            Ok(end)
-        } else {
-            Err(end)
-        }
+        let is_valid = !self.gave_up
+            && serde_json::from_slice::<Compact<'_>>(&self.text[at..end]).is_ok_and(|value| {
+                self.ask(|interpreter, cx| question(interpreter, value.view(), cx))
+            });
+        if is_valid { Ok(end) } else { Err(end) }
+    }
+
+    /// Parses a container, and asks the interpreter whether it satisfies the node `id`.
+    #[cold]
+    pub(super) fn interpret_parsed(&mut self, id: NodeId, at: usize, depth: u32) -> Progress {
+        self.parsed(at, depth, |interpreter, value, cx| interpreter.holds(id, &value, cx, depth))
     }
 
     /// The branch that the tag whose value is at `at` chooses.
-    pub(super) fn case(&mut self, tagged: &Tagged<'_>, at: usize) -> NodeId {
-        let text = self.text;
-        tagged.case(match text.get(at) {
+    pub(super) fn case(&mut self, tagged: &Tagged, at: usize) -> NodeId {
+        let (program, text, values) = (self.program, self.text, self.program.get(tagged.values));
+        let position = |tag: View<'_, Compact<'_>>| values.position(program, tag);
+        let position = match text.get(at) {
             Some(b'"') => Literal::read(text, at).ok().and_then(|tag| {
-                tagged.values.strings.get_bytes(tag.bytes(text, &mut Buffer::new())).copied()
+                if tag.has_escapes {
+                    return position(View::String(tag.decode(text, &mut Buffer::new())));
+                }
+                values.strings.find(program, tag.raw(text), tag.words(text))
             }),
             None | Some(b'{' | b'[') => {
-                self.judge_unread(at);
+                self.notice_reserved_first_key(at);
                 None
             }
-            Some(&byte) => {
-                let tag = self
-                    .skip(byte, at, 0)
-                    .ok()
-                    .and_then(|end| serde_json::from_slice::<Value>(&text[at..end]).ok());
-                tag.and_then(|tag| tagged.values.position(&tag))
-            }
-        })
+            Some(..=b'9') => number::read(text, at).ok().and_then(|(tag, end)| {
+                position(View::Number(&number::parsed(text, at, tag, end)?))
+            }),
+            Some(_) => syntax::word(text, at).ok().and_then(|(tag, _)| position(tag)),
+        };
+        tagged.case(program, position)
     }
 
     /// The position of a member's value in the object at `at`. A malformed object may hide the
@@ -156,31 +190,33 @@ impl Scanner<'_> {
         }
         let text = self.text;
         let mut found = None;
-        let step = syntax::object(text, at, depth, |name, byte, at| {
+        let progress = syntax::object(text, at, depth, |name, byte, at| {
             if name.bytes(text, &mut Buffer::new()) == wanted.as_bytes() {
                 found = Some(at);
                 return Err(at);
             }
             self.skip(byte, at, depth + 1)
         });
-        self.charge(at, step);
+        self.charge(at, progress);
         found
     }
 
     /// `uniqueItems` and `contains`, for an array whose items have passed their own schemas.
     #[inline(never)]
-    pub(super) fn compare_items(&mut self, rule: &ArrayRule<'_>, at: usize, depth: u32) -> bool {
-        if rule.contains.is_none() && self.are_few_distinct_strings(at, depth) {
+    pub(super) fn compare_items(&mut self, place: At<ArrayRule>, at: usize, depth: u32) -> bool {
+        if self.program.get(place).contains.is_none() && self.are_few_distinct_strings(at, depth) {
             return true;
         }
-        let rule = ArrayRule { unique: rule.unique, contains: rule.contains, ..ArrayRule::ANY };
-        self.parsed(&Node { array: Some(&rule), ..Node::ANY }, b'[', at, depth).is_ok()
+        let progress = self.parsed(at, depth, |interpreter, value, cx| {
+            matches!(value, View::Array(items) if interpreter.compare_items(place, items, cx, depth))
+        });
+        progress.is_ok()
     }
 
     /// Settles `uniqueItems` for the usual short list of names.
     fn are_few_distinct_strings(&self, at: usize, depth: u32) -> bool {
         let mut seen = SmallVec::<[&[u8]; 32]>::new();
-        let step = syntax::array(self.text, at, depth, |byte, at| {
+        let progress = syntax::array(self.text, at, depth, |byte, at| {
             if byte != b'"' || seen.len() == seen.inline_size() {
                 return Err(at);
             }
@@ -192,30 +228,56 @@ impl Scanner<'_> {
             seen.push(raw);
             Ok(literal.after())
         });
-        step.is_ok()
+        progress.is_ok()
     }
 
-    /// `minProperties` and a long `required`, for an object that has passed the rest of its rule.
-    #[cold]
-    pub(super) fn recount_members(&mut self, rule: &ObjectRule<'_>, at: usize, depth: u32) -> bool {
-        if rule.required_beyond_mask().is_empty() {
-            return self.unambiguous(b'{', at, depth).is_ok();
+    /// The bounds on the number of members, and a long `required`, for an object that has passed the
+    /// rest of its rule with `length` members.
+    #[inline(never)]
+    pub(super) fn recount_members(
+        &mut self,
+        place: At<ObjectRule>,
+        length: usize,
+        at: usize,
+        depth: u32,
+    ) -> bool {
+        let rule = self.program.get(place);
+        if !rule.length.allows(length) {
+            return false;
         }
-        self.parsed(&Node { object: Some(rule), ..Node::ANY }, b'{', at, depth).is_ok()
+        if rule.required.len() <= ObjectRule::MASK_BITS {
+            // A repeated key has been counted twice.
+            return rule.length.min <= 1 || self.unambiguous(b'{', at, depth).is_ok();
+        }
+        let progress = self.parsed(at, depth, |interpreter, value, _| {
+            matches!(value, View::Object(members) if interpreter.has_unmasked::<Compact<'_>>(place, members))
+        });
+        progress.is_ok()
     }
 }
 
+/// The logic of `node` that applies to this `kind` of container.
+#[inline]
+pub(super) fn logic_for<'p>(
+    program: &'p Program,
+    node: &Node,
+    kind: Types,
+) -> impl Iterator<Item = Logic> + use<'p> {
+    program
+        .list(node.logic)
+        .filter(move |clause| clause.scope.contains(kind))
+        .map(|clause| clause.logic)
+}
+
 /// Whether `node` has a keyword for this `kind` of container that only the interpreter checks.
-pub(super) fn needs_a_value(node: &Node<'_>, kind: Types) -> bool {
-    let is_unevaluated = |logic: &Logic<'_>| {
-        matches!(logic, Logic::UnevaluatedProperties(_) | Logic::UnevaluatedItems(_))
-    };
-    node.values.is_some_and(|values| values.scope.contains(kind))
-        || node.logic.iter().any(|logic| is_unevaluated(logic) && logic.scope() == kind)
+#[inline]
+pub(super) fn needs_a_value(program: &Program, node: &Node, kind: Types) -> bool {
+    node.values.is_some_and(|values| program.get(values).scope.contains(kind))
+        || logic_for(program, node, kind).any(|logic| matches!(logic, Logic::Unevaluated(_)))
 }
 
 /// Whether `logic` can turn a failure into a pass. The failure must then not be due to the syntax,
 /// or to just one occurrence of a key.
-pub(super) fn is_negative(logic: &Logic<'_>) -> bool {
+pub(super) fn is_negative(logic: Logic) -> bool {
     matches!(logic, Logic::One(_) | Logic::Not(_) | Logic::If(..))
 }

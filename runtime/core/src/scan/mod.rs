@@ -15,46 +15,53 @@ mod skip;
 mod string;
 mod syntax;
 
-use serde_json::Value;
-
 use self::string::{Buffer, Literal};
-use self::syntax::{Step, token};
+use self::syntax::{Progress, token};
+use crate::compact::{Compact, is_reserved};
 use crate::context::Context;
 use crate::interpret::{self, Interpreter};
-use crate::program::{ArrayRule, Member, Node, NodeId, ObjectRule, Program, StringCheck, Types};
-use crate::view::View;
+use crate::number::Num;
+use crate::program::{ArrayRule, At, NodeId, ObjectRule, Program, Roots, Shortcut, Types};
+use crate::view::{Json, View};
 
 pub(crate) use repeats::{ParseError, parse};
 
 /// Whether `text` is well-formed and valid.
 #[must_use]
-pub fn is_valid(program: &Program<'_>, text: &[u8]) -> bool {
-    if program.roots.scannable {
-        let mut scanner = Scanner::new(program.nodes, text);
+pub fn is_valid(program: &Program, roots: &Roots, text: &[u8]) -> bool {
+    if roots.scannable {
+        let mut scanner = Scanner::new(program, text);
         let (byte, at) = token(text, 0);
-        let step = scanner.value(program.roots.verdict, byte, at, 0);
+        let progress = scanner.value(roots.verdict, byte, at, 0);
         if !scanner.gave_up {
-            return step.is_ok_and(|end| token(text, end).1 == text.len());
+            return progress.is_ok_and(|end| token(text, end).1 == text.len());
         }
     }
-    is_valid_parsed(program, text)
+    is_valid_parsed(program, roots.verdict, text)
 }
 
 #[cold]
-fn is_valid_parsed(program: &Program<'_>, text: &[u8]) -> bool {
-    parse(text).is_ok_and(|value| interpret::is_valid(program, &value))
+fn is_valid_parsed(program: &Program, root: NodeId, text: &[u8]) -> bool {
+    parse(program, text).is_ok_and(|value| interpret::run(program, root, value.view()))
 }
 
 /// Whether `text` is well-formed and of one of the `types`.
-pub(crate) fn is_json_of_type(text: &[u8], types: Types) -> bool {
-    let nodes = [Node::ANY, Node::NEVER, Node::of_type(types)];
+pub(crate) fn is_json_of_type(program: &Program, text: &[u8], types: Types) -> bool {
     let (byte, at) = token(text, 0);
-    let step = Scanner::new(&nodes, text).any_value(NodeId::new(2, types), byte, at, 0);
-    step.is_ok_and(|end| token(text, end).1 == text.len())
+    let has_type = match byte {
+        b'"' => types.contains(Types::STRING),
+        b'{' => types.contains(Types::OBJECT),
+        b'[' => types.contains(Types::ARRAY),
+        b't' | b'f' => types.contains(Types::BOOLEAN),
+        b'n' => types.contains(Types::NULL),
+        _ => number::read(text, at).is_ok_and(|(number, _)| types.allows_number(number)),
+    };
+    let mut scanner = Scanner::new(program, text);
+    has_type && scanner.skip_any(byte, at, 0).is_ok_and(|end| token(text, end).1 == text.len())
 }
 
 struct Scanner<'a> {
-    nodes: &'a [Node<'a>],
+    program: &'a Program,
     text: &'a [u8],
     /// Set when only the parsed text can give the verdict.
     gave_up: bool,
@@ -66,13 +73,13 @@ struct Scanner<'a> {
 
 #[expect(clippy::inline_always, reason = "a call for each member is a fifth of the time")]
 impl<'a> Scanner<'a> {
-    fn new(nodes: &'a [Node<'a>], text: &'a [u8]) -> Self {
-        Self { nodes, text, gave_up: false, reread: 0, open_branches: 0 }
+    fn new(program: &'a Program, text: &'a [u8]) -> Self {
+        Self { program, text, gave_up: false, reread: 0, open_branches: 0 }
     }
 
     /// Reads the value that starts with `byte` at `at`, if it satisfies `node`.
     #[inline(always)]
-    fn value(&mut self, node: NodeId, byte: u8, at: usize, depth: u32) -> Step {
+    fn value(&mut self, node: NodeId, byte: u8, at: usize, depth: u32) -> Progress {
         if byte == b'"' {
             let literal = Literal::read(self.text, at)?;
             let is_valid = node.plain().contains(Types::STRING) || self.string(node, literal);
@@ -88,74 +95,82 @@ impl<'a> Scanner<'a> {
 
     /// `value` as a call, for the places where speed does not depend on it.
     #[inline(never)]
-    fn any_value(&mut self, node: NodeId, byte: u8, at: usize, depth: u32) -> Step {
+    fn any_value(&mut self, node: NodeId, byte: u8, at: usize, depth: u32) -> Progress {
         self.value(node, byte, at, depth)
     }
 
     #[inline(never)]
-    fn string(&mut self, node: NodeId, literal: Literal) -> bool {
-        let (node, text) = (&self.nodes[node.index()], self.text);
-        let is_simple = node.types.contains(Types::STRING) && node.logic.is_empty();
-        match (node.values, node.string) {
-            (Some(values), [])
-                if is_simple && !literal.has_escapes && values.scope.contains(Types::STRING) =>
-            {
-                return values.strings.find(literal.raw(text), literal.words(text)).is_some();
+    fn string(&mut self, id: NodeId, literal: Literal) -> bool {
+        let (program, text) = (self.program, self.text);
+        match id.shortcut() {
+            Shortcut::Choice(table) if !literal.has_escapes => {
+                program.get(table).find(program, literal.raw(text), literal.words(text)).is_some()
             }
-            (None, &[StringCheck::MinLength(least)]) if is_simple => {
-                return literal.is_at_least(text, least);
-            }
-            (None, &[StringCheck::MaxLength(most)]) if is_simple => {
-                return literal.is_at_most(text, most);
-            }
-            (None, &[StringCheck::MinLength(least), StringCheck::MaxLength(most)]) if is_simple => {
-                return literal.is_at_least(text, least) && literal.is_at_most(text, most);
-            }
-            _ => {}
+            Shortcut::Length(bounds) => literal.has_length(text, program.get(bounds)),
+            _ => self.decoded_string(id, literal),
         }
-        node.types.contains(Types::STRING)
-            && self.interpret(node, View::String(literal.decode(text, &mut Buffer::new())), 0)
     }
 
     #[inline(never)]
-    fn number(&mut self, node: NodeId, at: usize) -> Step {
-        if node.plain().contains(Types::NUMBER) {
+    fn decoded_string(&mut self, id: NodeId, literal: Literal) -> bool {
+        let (text, mut buffer) = (self.text, Buffer::new());
+        self.program.node(id).possible.contains(Types::STRING)
+            && self.ask(|interpreter, cx| {
+                interpreter.node_on_string::<Compact<'_>>(
+                    id,
+                    literal.decode(text, &mut buffer),
+                    cx,
+                    0,
+                )
+            })
+    }
+
+    #[inline(never)]
+    fn number(&mut self, id: NodeId, at: usize) -> Progress {
+        if id.plain().contains(Types::NUMBER) {
             return number::skip(self.text, at);
         }
         let (number, end) = number::read(self.text, at)?;
-        let node = &self.nodes[node.index()];
-        let is_valid = node.accepts_number(number)
-            && (node.values.is_none() && node.logic.is_empty()
-                || self.interpret_parsed(node, at, end, 0));
+        let is_in_range = match (id.shortcut(), number) {
+            (Shortcut::Range(range), Num::Int(integer)) => {
+                integer.try_into().is_ok_and(|integer| self.program.get(range).has_integer(integer))
+            }
+            (Shortcut::Range(range), Num::Float(float)) => self.program.get(range).has_float(float),
+            _ => false,
+        };
+        if is_in_range { Ok(end) } else { self.unusual_number(id, at) }
+    }
+
+    #[inline(never)]
+    fn unusual_number(&mut self, id: NodeId, at: usize) -> Progress {
+        let (number, end) = number::read(self.text, at)?;
+        let (node, interpreter) = (self.program.node(id), Interpreter { program: self.program });
+        let is_valid = interpreter.accepts_number(&node, number)
+            && (node.values.is_none() && !node.with_logic.intersects(Types::NUMBER)
+                || number::parsed(self.text, at, number, end)
+                    .is_some_and(|number| self.interpret(id, &View::Number(&number), 0)));
         if is_valid { Ok(end) } else { Err(end) }
     }
 
     #[inline(never)]
-    fn word(&mut self, node: NodeId, at: usize) -> Step {
+    fn word(&mut self, id: NodeId, at: usize) -> Progress {
         let (view, end) = syntax::word(self.text, at)?;
-        let is_valid = node.plain().contains(view.kind())
-            || self.interpret(&self.nodes[node.index()], view, 0);
+        let is_valid = id.plain().contains(view.kind()) || self.interpret(id, &view, 0);
         if is_valid { Ok(end) } else { Err(end) }
     }
 
-    #[inline(never)]
-    fn container(&mut self, id: NodeId, byte: u8, at: usize, depth: u32) -> Step {
-        let kind = if byte == b'{' { Types::OBJECT } else { Types::ARRAY };
-        if id.plain().contains(kind) {
-            return self.skip_container(byte, at, depth);
-        }
-        let node = &self.nodes[id.index()];
-        let is_simple = node.types.contains(kind) && node.logic.is_empty() && node.values.is_none();
-        match (byte, node.object, node.array) {
-            (b'{', Some(rule), _) if is_simple => self.plain_object(rule, at, depth),
-            (b'[', _, Some(rule)) if is_simple => self.array(rule, at, depth),
-            _ => self.composite(node, byte, at, depth),
+    #[inline(always)]
+    fn container(&mut self, id: NodeId, byte: u8, at: usize, depth: u32) -> Progress {
+        match id.shortcut() {
+            Shortcut::Object(rule) if byte == b'{' => self.plain_object(rule, at, depth),
+            Shortcut::Array(rule) if byte == b'[' => self.array(rule, at, depth),
+            _ => self.composite(id, byte, at, depth),
         }
     }
 
     #[inline(never)]
-    fn array(&mut self, rule: &ArrayRule<'_>, at: usize, depth: u32) -> Step {
-        let mut length = 0;
+    fn array(&mut self, place: At<ArrayRule>, at: usize, depth: u32) -> Progress {
+        let (program, rule, mut length) = (self.program, self.program.get(place), 0);
         let end = syntax::array(
             self.text,
             at,
@@ -163,31 +178,31 @@ impl<'a> Scanner<'a> {
             #[inline(always)]
             |byte, at| {
                 length += 1;
-                self.value(rule.item(length - 1), byte, at, depth + 1)
+                self.value(rule.item(program, length - 1), byte, at, depth + 1)
             },
         )?;
         let compares_items = rule.contains.is_some() || rule.unique && length > 1;
         let is_valid =
-            rule.allows_length(length) && (!compares_items || self.compare_items(rule, at, depth));
+            rule.length.allows(length) && (!compares_items || self.compare_items(place, at, depth));
         if is_valid { Ok(end) } else { Err(end) }
     }
 
     #[inline(never)]
-    fn plain_object(&mut self, rule: &ObjectRule<'_>, at: usize, depth: u32) -> Step {
-        self.object(rule, at, depth, |_, _| {})
+    fn plain_object(&mut self, place: At<ObjectRule>, at: usize, depth: u32) -> Progress {
+        self.object(place, at, depth, |_, _| {})
     }
 
     /// Reads an object, and shows `observe` each name and the position of its value.
     #[inline(always)]
     fn object(
         &mut self,
-        rule: &ObjectRule<'_>,
+        place: At<ObjectRule>,
         at: usize,
         depth: u32,
         mut observe: impl FnMut(Literal, usize),
-    ) -> Step {
-        let (text, by_name) = (self.text, rule.by_name());
-        let (mut found, mut length) = (0, 0);
+    ) -> Progress {
+        let (program, text, rule) = (self.program, self.text, self.program.get(place));
+        let (mut missing, mut length) = (rule.required_mask, 0);
         let end = syntax::object(
             text,
             at,
@@ -197,26 +212,19 @@ impl<'a> Scanner<'a> {
                 observe(name, at);
                 length += 1;
                 let raw = name.raw(text);
-                let member = rule.members.find(raw, name.words(text)).unwrap_or(&Member::UNKNOWN);
-                match by_name.schema_of(member) {
-                    Some(node) if !name.has_escapes && !is_reserved(raw) => {
-                        found |= member.required_bit;
-                        self.value(node, byte, at, depth + 1)
-                    }
-                    _ => {
-                        let (required_bit, end) =
-                            self.unusual_member(rule, name, byte, at, depth)?;
-                        found |= required_bit;
-                        Ok(end)
-                    }
+                let member =
+                    rule.members.find(program, raw, name.words(text)).unwrap_or(rule.stranger());
+                if member.only == NodeId::BY_NAME || name.has_escapes || is_reserved(raw) {
+                    let (required_bit, end) = self.unusual_member(place, name, at, depth)?;
+                    missing &= !required_bit;
+                    return Ok(end);
                 }
+                missing &= !member.required_bit;
+                self.value(member.only, byte, at, depth + 1)
             },
         )?;
-        // A repeated key is counted twice, and the mask has no bit for some names.
-        let needs_a_map = rule.min > 1 || !rule.required_beyond_mask().is_empty();
-        let is_valid = found == rule.required_mask()
-            && rule.allows_length(length)
-            && (!needs_a_map || self.recount_members(rule, at, depth));
+        let is_valid = missing == 0
+            && (!rule.needs_more_than_a_pass || self.recount_members(place, length, at, depth));
         if is_valid { Ok(end) } else { Err(end) }
     }
 
@@ -224,51 +232,44 @@ impl<'a> Scanner<'a> {
     #[inline(never)]
     fn unusual_member(
         &mut self,
-        rule: &ObjectRule<'_>,
+        place: At<ObjectRule>,
         name: Literal,
-        byte: u8,
         at: usize,
         depth: u32,
     ) -> Result<(u64, usize), usize> {
-        let mut buffer = Buffer::new();
+        let (program, mut buffer) = (self.program, Buffer::new());
         let name = name.decode(self.text, &mut buffer);
-        let member = rule.members.get(name).unwrap_or(&Member::UNKNOWN);
-        let mut context = Context::default();
-        let mut last = None;
-        let interpreter = Interpreter { nodes: self.nodes };
-        let is_valid =
-            interpreter.each_schema_of(rule, name, member.node, &mut context, |node, _| {
-                let step = match last {
+        let (byte, mut context, mut last) = (token(self.text, at).0, Context::default(), None);
+        let is_valid = Interpreter { program }.member_holds::<Compact<'_>>(
+            place,
+            name,
+            &mut context,
+            |node, _| {
+                let progress = match last {
                     None => self.any_value(node, byte, at, depth + 1),
                     Some(_) => self.branch(node, byte, at, depth + 1),
                 };
-                last.insert(step).is_ok()
-            });
+                last.insert(progress).is_ok()
+            },
+        );
         self.gave_up |= context.limit().is_some() || is_reserved(name.as_bytes());
         let end = last.unwrap_or(Err(at))?;
-        if is_valid { Ok((member.required_bit, end)) } else { Err(end) }
+        let member = program.get(place).members.get(program, name);
+        if is_valid { Ok((member.map_or(0, |member| member.required_bit), end)) } else { Err(end) }
     }
 
-    /// Asks the interpreter about a value.
-    #[inline(never)]
-    fn interpret(&mut self, node: &Node<'_>, value: View<'_>, depth: u32) -> bool {
+    /// Puts a question to the interpreter.
+    #[inline(always)]
+    fn ask(&mut self, question: impl FnOnce(Interpreter<'_>, &mut Context) -> bool) -> bool {
         let mut context = Context::default();
-        let is_valid = Interpreter { nodes: self.nodes }.check(node, value, &mut context, depth);
+        let answer = question(Interpreter { program: self.program }, &mut context);
         self.gave_up |= context.limit().is_some();
-        is_valid
+        answer
     }
 
-    /// Asks the interpreter about `text[at..end]`.
+    /// Asks the interpreter whether `value` satisfies the node `id`.
     #[inline(never)]
-    fn interpret_parsed(&mut self, node: &Node<'_>, at: usize, end: usize, depth: u32) -> bool {
-        serde_json::from_slice::<Value>(&self.text[at..end])
-            .is_ok_and(|value| self.interpret(node, (&value).into(), depth))
+    fn interpret(&mut self, id: NodeId, value: &View<'_, Compact<'_>>, depth: u32) -> bool {
+        self.ask(|interpreter, cx| interpreter.holds(id, value, cx, depth))
     }
-}
-
-/// Whether `serde_json` may read an object with this name as some other value. It does so under
-/// `raw_value` or `arbitrary_precision`, which any crate in the build can switch on.
-#[inline]
-fn is_reserved(name: &[u8]) -> bool {
-    name.starts_with(b"$serde_json::private::")
 }

@@ -1,5 +1,7 @@
 //! Number literals. The short ones are read here, and `serde_json` reads the rest.
 
+use serde_json::Number;
+
 use crate::number::Num;
 
 /// The position after the number at `start`. Its value is never computed.
@@ -41,6 +43,14 @@ pub(super) fn read(text: &[u8], start: usize) -> Result<(Num, usize), usize> {
         _ => {}
     }
     read_any(text, start)
+}
+
+/// What [`read`] found from `start` to `end`, as `serde_json` holds it.
+pub(super) fn parsed(text: &[u8], start: usize, number: Num, end: usize) -> Option<Number> {
+    match number {
+        Num::Int(integer) => Number::from_i128(integer),
+        Num::Float(_) => serde_json::from_slice(&text[start..end]).ok(),
+    }
 }
 
 /// Appends the digits at `at` to `value`, which means nothing if they are too many.

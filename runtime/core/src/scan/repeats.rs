@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 
-use serde_json::Value;
 use smallvec::SmallVec;
 
-use super::syntax::{self, Step, token};
-use super::{Scanner, is_reserved};
+use super::Scanner;
+use super::syntax::{self, Progress, token};
+use crate::compact::{Compact, is_reserved};
+use crate::program::Program;
 
 /// Why text does not stand for one value.
 pub(crate) enum ParseError {
@@ -21,12 +22,12 @@ pub(crate) struct Repeat {
 }
 
 /// Parses text that every parser reads the same way.
-pub(crate) fn parse(text: &[u8]) -> Result<Value, ParseError> {
+pub(crate) fn parse<'t>(program: &Program, text: &'t [u8]) -> Result<Compact<'t>, ParseError> {
     let value = serde_json::from_slice(text).map_err(ParseError::Malformed)?;
     let (byte, at) = token(text, 0);
     let mut repeat = None;
     // The text is well-formed, so only a repeat can stop this.
-    let _ = Scanner::new(&[], text).without_repeats(byte, at, 0, &mut repeat);
+    let _ = Scanner::new(program, text).without_repeats(byte, at, 0, &mut repeat);
     repeat.map_or(Ok(value), |repeat| Err(ParseError::Repeated(repeat)))
 }
 
@@ -38,7 +39,7 @@ impl Scanner<'_> {
         at: usize,
         depth: u32,
         repeat: &mut Option<Repeat>,
-    ) -> Step {
+    ) -> Progress {
         match byte {
             b'{' => self.object_without_repeats(at, depth, repeat),
             b'[' => syntax::array(self.text, at, depth, |byte, at| {
@@ -53,7 +54,7 @@ impl Scanner<'_> {
         at: usize,
         depth: u32,
         repeat: &mut Option<Repeat>,
-    ) -> Step {
+    ) -> Progress {
         let text = self.text;
         let mut names = SmallVec::<[(usize, Cow<'_, [u8]>, usize); 24]>::new();
         let end = syntax::object(text, at, depth, |name, byte, at| {

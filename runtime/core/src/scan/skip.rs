@@ -1,13 +1,14 @@
 //! Reads the values that a schema accepts whatever they hold, checking only their syntax.
 
 use super::string::{Buffer, Literal};
-use super::syntax::{self, Step, token};
-use super::{Scanner, is_reserved, number};
+use super::syntax::{self, Progress, token};
+use super::{Scanner, number};
+use crate::compact::is_reserved;
 
 #[expect(clippy::inline_always, reason = "a call for each member is a fifth of the time")]
 impl Scanner<'_> {
     #[inline(always)]
-    pub(super) fn skip(&mut self, byte: u8, at: usize, depth: u32) -> Step {
+    pub(super) fn skip(&mut self, byte: u8, at: usize, depth: u32) -> Progress {
         match byte {
             b'"' => Literal::read(self.text, at).map(Literal::after),
             ..=b'9' => number::skip(self.text, at),
@@ -16,8 +17,14 @@ impl Scanner<'_> {
         }
     }
 
+    /// `skip` as a call, for the places where speed does not depend on it.
     #[inline(never)]
-    pub(super) fn skip_container(&mut self, byte: u8, at: usize, depth: u32) -> Step {
+    pub(super) fn skip_any(&mut self, byte: u8, at: usize, depth: u32) -> Progress {
+        self.skip(byte, at, depth)
+    }
+
+    #[inline(never)]
+    pub(super) fn skip_container(&mut self, byte: u8, at: usize, depth: u32) -> Progress {
         let text = self.text;
         if byte == b'[' {
             return syntax::array(
@@ -47,8 +54,8 @@ impl Scanner<'_> {
         self.gave_up |= is_reserved(name.bytes(self.text, &mut Buffer::new()));
     }
 
-    /// The value at `at` is judged unread. If it only looks like an object, that may be wrong.
-    pub(super) fn judge_unread(&mut self, at: usize) {
+    /// For a value that is judged unread: if it only looks like an object, that may be wrong.
+    pub(super) fn notice_reserved_first_key(&mut self, at: usize) {
         if let (Some(b'{'), (b'"', quote)) = (self.text.get(at), token(self.text, at + 1))
             && let Ok(name) = Literal::read(self.text, quote)
         {

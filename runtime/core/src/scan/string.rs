@@ -5,7 +5,7 @@
 use smallvec::SmallVec;
 use wide::{i8x16, u8x16};
 
-use crate::program::Words;
+use crate::program::{Bounds, Words};
 
 /// Room to decode an ordinary string without allocating.
 pub(super) type Buffer = SmallVec<[u8; 512]>;
@@ -215,24 +215,20 @@ impl Literal {
         simdutf8::basic::from_utf8(self.bytes(text, buffer)).unwrap_or_default()
     }
 
-    /// `minLength`.
+    /// `minLength` and `maxLength`.
     #[inline]
-    pub fn is_at_least(self, text: &[u8], least: u64) -> bool {
+    pub fn has_length(self, text: &[u8], bounds: Bounds) -> bool {
         const LONGEST_SPELLING: u64 = r"\ud83d\ude80".len() as u64;
-        ((self.end - self.start) as u64).div_ceil(LONGEST_SPELLING) >= least
-            || self.count(text) >= least
+        let bytes = (self.end - self.start) as u64;
+        bytes.div_ceil(LONGEST_SPELLING) >= bounds.min && bytes <= bounds.max
+            || bounds.allows(self.count(text))
     }
 
-    /// `maxLength`.
-    #[inline]
-    pub fn is_at_most(self, text: &[u8], most: u64) -> bool {
-        (self.end - self.start) as u64 <= most || self.count(text) <= most
-    }
-
-    fn count(self, text: &[u8]) -> u64 {
+    #[inline(never)]
+    fn count(self, text: &[u8]) -> usize {
         let starts_character = |byte: &&u8| byte.cast_signed() >= -0x40;
         let mut count = 0;
         self.for_each_piece(text, |piece| count += piece.iter().filter(starts_character).count());
-        count as u64
+        count
     }
 }

@@ -3,10 +3,11 @@
 #![expect(clippy::inline_always, reason = "a call for each member is a fifth of the time")]
 
 use super::string::Literal;
+use crate::compact::Compact;
 use crate::view::View;
 
 /// The position after what was read or, on failure, how far reading got.
-pub(super) type Step = Result<usize, usize>;
+pub(super) type Progress = Result<usize, usize>;
 
 /// `serde_json` refuses to open a container at this depth.
 const TOO_DEEP: u32 = 127;
@@ -25,7 +26,10 @@ pub(super) fn token(text: &[u8], mut at: usize) -> (u8, usize) {
 
 /// Reads `true`, `false` or `null`.
 #[inline]
-pub(super) fn word(text: &[u8], at: usize) -> Result<(View<'static>, usize), usize> {
+pub(super) fn word(
+    text: &[u8],
+    at: usize,
+) -> Result<(View<'static, Compact<'static>>, usize), usize> {
     match text.get(at..).and_then(<[u8]>::first_chunk) {
         Some(b"true") => Ok((View::Bool(true), at + 4)),
         Some(b"null") => Ok((View::Null, at + 4)),
@@ -41,8 +45,8 @@ fn sequence(
     at: usize,
     depth: u32,
     close: u8,
-    mut element: impl FnMut(u8, usize) -> Step,
-) -> Step {
+    mut element: impl FnMut(u8, usize) -> Progress,
+) -> Progress {
     if depth >= TOO_DEEP {
         return Err(at);
     }
@@ -65,8 +69,8 @@ pub(super) fn array(
     text: &[u8],
     at: usize,
     depth: u32,
-    item: impl FnMut(u8, usize) -> Step,
-) -> Step {
+    item: impl FnMut(u8, usize) -> Progress,
+) -> Progress {
     sequence(text, at, depth, b']', item)
 }
 
@@ -76,8 +80,8 @@ pub(super) fn object(
     text: &[u8],
     at: usize,
     depth: u32,
-    mut member: impl FnMut(Literal, u8, usize) -> Step,
-) -> Step {
+    mut member: impl FnMut(Literal, u8, usize) -> Progress,
+) -> Progress {
     sequence(
         text,
         at,

@@ -1,8 +1,10 @@
 //! Sets of JSON types.
 
+use crate::number::Num;
+
 /// A set of JSON types. `integer` is a subset of `number`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Types(pub(super) u8);
+pub struct Types(pub(crate) u8);
 
 #[expect(missing_docs, reason = "each constant is the type of its name")]
 impl Types {
@@ -19,7 +21,7 @@ impl Types {
 
 impl Types {
     /// No set holds this without `INTEGER`, so it can stand for "every number".
-    const FRACTION: Self = Self(1 << 2);
+    pub(crate) const FRACTION: Self = Self(1 << 2);
 
     /// The six kinds of JSON value.
     pub const KINDS: [Self; 6] =
@@ -78,25 +80,17 @@ impl Types {
         self.0 & other.0 == other.0
     }
 
+    /// Whether this set has a type of `number`.
+    #[inline]
+    #[must_use]
+    pub fn allows_number(self, number: Num) -> bool {
+        self.contains(Self::NUMBER) || self.contains(Self::INTEGER) && number.is_integer()
+    }
+
     /// Whether the sets share a type.
     #[inline]
     #[must_use]
     pub const fn intersects(self, other: Self) -> bool {
         self.0 & other.0 != 0
-    }
-
-    /// Whether this set holds every value of the same kind as `value`.
-    #[inline]
-    pub(crate) fn covers(self, value: &serde_json::Value) -> bool {
-        use serde_json::Value;
-        // The bits follow the order of the variants, so this is a shift and not a jump.
-        self.intersects(match value {
-            Value::Null => Self::NULL,
-            Value::Bool(_) => Self::BOOLEAN,
-            Value::Number(_) => Self::FRACTION,
-            Value::String(_) => Self::STRING,
-            Value::Array(_) => Self::ARRAY,
-            Value::Object(_) => Self::OBJECT,
-        })
     }
 }

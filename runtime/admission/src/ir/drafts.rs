@@ -3,7 +3,8 @@
 use std::ops::{Index, IndexMut};
 
 use bumpalo::Bump;
-use toolgate_core::program::{ArrayRule, Logic, Node, NodeId, ObjectRule};
+
+use super::{ArrayRule, Logic, Node, NodeId, ObjectRule};
 
 /// A table of nodes under construction. Unlike a program's, they may form cycles with no guard.
 pub(crate) struct Drafts<'a> {
@@ -24,7 +25,7 @@ impl<'a> Drafts<'a> {
 
     pub fn add(&mut self, node: Node<'a>) -> NodeId {
         self.nodes.push(node);
-        NodeId::at(self.nodes.len() - 1)
+        NodeId(self.nodes.len() - 1)
     }
 
     /// Adds a node that is nothing but `logic`.
@@ -44,10 +45,6 @@ impl<'a> Drafts<'a> {
 
     pub fn list(&self, nodes: &[NodeId]) -> &'a [NodeId] {
         self.arena.alloc_slice_copy(nodes)
-    }
-
-    pub fn into_slice(self) -> &'a [Node<'a>] {
-        self.arena.alloc_slice_copy(&self.nodes)
     }
 }
 

@@ -1,31 +1,8 @@
-//! Builds rules, and copies of rules that point at other nodes.
+//! Copies of rules that point at other nodes.
 
 use bumpalo::Bump;
-use toolgate_core::program::{
-    ArrayRule, Claim, Contains, Dependency, Logic, Member, NodeId, ObjectRule, Table, Tagged,
-    Unevaluated,
-};
 
-/// The rule that has these `properties` and `required` names, and nothing else.
-pub(crate) fn object_with<'a>(
-    arena: &'a Bump,
-    properties: impl IntoIterator<Item = (&'a str, NodeId)>,
-    required: &[&'a str],
-) -> ObjectRule<'a> {
-    let masked = &required[..required.len().min(ObjectRule::MASK_BITS)];
-    let bit =
-        |name| masked.iter().position(|&known| known == name).map_or(0, |position| 1 << position);
-    let declared = properties.into_iter().map(|(name, node)| (name, Some(node)));
-    let members = declared.chain(required.iter().map(|&name| (name, None)));
-    ObjectRule {
-        members: Table::new(
-            arena,
-            members.map(|(name, node)| (name, Member { node, required_bit: bit(name) })),
-        ),
-        required: arena.alloc_slice_copy(required),
-        ..ObjectRule::ANY
-    }
-}
+use super::{Claim, Dependency, Logic, NodeId, Tagged, Unevaluated};
 
 /// A part of a node that points at other nodes.
 pub(crate) trait MapNodes<'a>: Sized {
@@ -36,35 +13,6 @@ pub(crate) trait MapNodes<'a>: Sized {
 impl<'a> MapNodes<'a> for &'a [NodeId] {
     fn map_nodes(&self, arena: &'a Bump, map: &mut dyn FnMut(NodeId) -> NodeId) -> Self {
         arena.alloc_slice_fill_iter(self.iter().map(|&node| map(node)))
-    }
-}
-
-impl<'a> MapNodes<'a> for ArrayRule<'a> {
-    fn map_nodes(&self, arena: &'a Bump, map: &mut dyn FnMut(NodeId) -> NodeId) -> Self {
-        Self {
-            prefix: self.prefix.map_nodes(arena, map),
-            rest: map(self.rest),
-            contains: self
-                .contains
-                .map(|contains| Contains { node: map(contains.node), ..contains }),
-            ..*self
-        }
-    }
-}
-
-impl<'a> MapNodes<'a> for ObjectRule<'a> {
-    fn map_nodes(&self, arena: &'a Bump, map: &mut dyn FnMut(NodeId) -> NodeId) -> Self {
-        Self {
-            members: self
-                .members
-                .map(arena, |member| Member { node: member.node.map(&mut *map), ..member }),
-            patterns: arena.alloc_slice_fill_iter(
-                self.patterns.iter().map(|&(pattern, node)| (pattern, map(node))),
-            ),
-            additional: map(self.additional),
-            names: map(self.names),
-            ..*self
-        }
     }
 }
 
@@ -107,7 +55,6 @@ impl<'a> MapNodes<'a> for Logic<'a> {
                 absent: map(rule.absent),
                 ..*rule
             })),
-            Self::Guard(node) => Self::Guard(map(node)),
         }
     }
 }
