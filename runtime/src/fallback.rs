@@ -5,16 +5,10 @@ use std::sync::Arc;
 use bumpalo::Bump;
 use serde_json::Value;
 use toolgate_admission::Compiler;
-use toolgate_core::program::{Program, Roots};
+use toolgate_core::program::Roots;
 
-use crate::validator::Engine;
+use crate::validator::{Engine, Fallback};
 use crate::{BuildError, Formats, Validator};
-
-/// A schema's own program.
-pub(crate) struct Fallback {
-    pub program: Program,
-    pub roots: Roots,
-}
 
 impl Validator {
     /// Admits and compiles `schema` at run time, with `format` as an annotation.

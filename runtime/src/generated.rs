@@ -6,9 +6,6 @@ use serde_json::{Map, Value};
 use toolgate_core::format::Formats;
 use toolgate_core::program::{Program, Roots};
 
-use crate::validator::Engine;
-use crate::{Tool, Validator};
-
 /// One compiled schema.
 pub struct Generated {
     /// The verdict on an object.
@@ -62,22 +59,4 @@ pub const fn excerpt(text: &str, start: usize, length: usize) -> &str {
 #[must_use]
 pub fn refuse<T: ?Sized>(_: &T) -> bool {
     false
-}
-
-/// The validator for `schema`.
-#[must_use]
-pub const fn validator(schema: &'static Generated) -> Validator {
-    Validator(Engine::Generated(schema, schema.object))
-}
-
-/// The tool that has these schemas.
-#[must_use]
-pub const fn tool(input: &'static Generated, output: Option<&'static Generated>) -> Tool {
-    Tool {
-        input: (input, validator(input)),
-        output: match output {
-            Some(output) => Some((output, validator(output))),
-            None => None,
-        },
-    }
 }

@@ -71,5 +71,7 @@ pub mod __private {
     pub use toolgate_macros::validated_tool;
 
     pub use crate::catalog::{Slot, catalog, index, slots_for};
-    pub use crate::generated::{Generated, Parsed, excerpt, part, refuse, tool, validator};
+    pub use crate::generated::{Generated, Parsed, excerpt, part, refuse};
+    pub use crate::tool::tool;
+    pub use crate::validator::validator;
 }

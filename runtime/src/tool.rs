@@ -5,12 +5,25 @@ use std::fmt;
 use serde_json::{Map, Value};
 
 use crate::generated::Generated;
+use crate::validator::validator;
 use crate::{Validator, Violations};
 
 /// A tool whose schemas were compiled at build time.
 pub struct Tool {
     pub(crate) input: (&'static Generated, Validator),
     pub(crate) output: Option<(&'static Generated, Validator)>,
+}
+
+/// The tool that has these schemas.
+#[must_use]
+pub const fn tool(input: &'static Generated, output: Option<&'static Generated>) -> Tool {
+    Tool {
+        input: (input, validator(input)),
+        output: match output {
+            Some(output) => Some((output, validator(output))),
+            None => None,
+        },
+    }
 }
 
 impl Tool {

@@ -22,7 +22,20 @@ pub(crate) enum Engine {
     /// With a copy of its function for objects, which saves nearly every call a load.
     Generated(&'static Generated, fn(&Map<String, Value>) -> bool),
     #[cfg(feature = "dynamic")]
-    Fallback(std::sync::Arc<crate::fallback::Fallback>),
+    Fallback(std::sync::Arc<Fallback>),
+}
+
+/// A schema's own program.
+#[cfg(feature = "dynamic")]
+pub(crate) struct Fallback {
+    pub program: Program,
+    pub roots: Roots,
+}
+
+/// The validator for `schema`.
+#[must_use]
+pub const fn validator(schema: &'static Generated) -> Validator {
+    Validator(Engine::Generated(schema, schema.object))
 }
 
 impl Validator {

@@ -131,11 +131,8 @@ impl Context {
     /// Counts one more open guard. False if that reaches a limit.
     #[inline]
     pub(crate) fn open_guard(&mut self) -> bool {
-        const SAFE_ON_ANY_STACK: u32 = 3;
         self.open_guards += 1;
-        if self.open_guards <= SAFE_ON_ANY_STACK {
-            true
-        } else if self.open_guards > MAX_OPEN_GUARDS {
+        if self.open_guards > MAX_OPEN_GUARDS {
             self.reach(Limit::Nesting)
         } else {
             !self.stack.is_spent() || self.reach(Limit::Stack)

@@ -1,8 +1,6 @@
 //! Runs a program on a parsed value. This is the fallback's engine, and the one that the scanner
 //! and the reports ask whenever they need a verdict.
 
-#![expect(clippy::inline_always, reason = "a call for each member would be a third of the time")]
-
 use serde_json::{Map, Number, Value};
 use smallvec::SmallVec;
 
@@ -28,10 +26,10 @@ pub fn is_valid_object(program: &Program, root: NodeId, members: &Map<String, Va
     run::<Value>(program, root, View::Object(members))
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(crate) fn run<J: Json>(program: &Program, root: NodeId, value: View<'_, J>) -> bool {
     Context::run(
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         move |cx| Interpreter { program }.dispatch(root, value, cx, 0),
     )
 }
@@ -58,7 +56,7 @@ impl Interpreter<'_> {
     }
 
     /// Like `holds` for a member or item of what is `depth` levels down.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn child_holds<J: Json>(self, id: NodeId, value: &J, cx: &mut Context, depth: u32) -> bool {
         value.is_covered_by(id.plain()) || self.constrained(id, value, cx, depth + 1)
     }
@@ -68,7 +66,7 @@ impl Interpreter<'_> {
         self.dispatch(id, value.view(), cx, depth)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn dispatch<J: Json>(
         self,
         id: NodeId,
@@ -160,7 +158,7 @@ impl Interpreter<'_> {
     }
 
     /// Checks a whole node, of which `rule_holds` checks the rule for this kind of value.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn node<J: Json>(
         self,
         id: NodeId,
@@ -325,7 +323,7 @@ impl Interpreter<'_> {
     }
 
     /// Checks `logic` on a value within its scope.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn logic<J: Json>(
         self,
         logic: Logic,
@@ -420,7 +418,7 @@ fn is_listed<J: Json>(program: &Program, values: At<Values>, value: &View<'_, J>
     program.get(values).allows(program, *value)
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn is_in_range(range: NumberRange, number: &Number) -> bool {
     match number.as_i64() {
         Some(integer) => range.has_integer(integer),

@@ -4,6 +4,9 @@
 //! A [`program`] is a compiled schema. [`interpret`] runs it on a parsed value and [`scan`] on JSON
 //! text, and [`report`] explains a refusal. The other modules are the primitives that those share
 //! with generated code, so that each keyword means one thing everywhere.
+//!
+//! The engines' inner loops are inlined by force, but not in a debug build, where every inlined
+//! copy would keep its own room on the stack.
 
 mod compact;
 pub mod context;

@@ -94,6 +94,9 @@ impl Compiled<'_> {
 
     fn private_items(&self, options: &Options, out: &mut dyn FnMut(TokenStream)) {
         let path = &options.crate_path;
+        if self.items.is_empty() {
+            return;
+        }
         out(quote!(use #path::__private::*;));
         let (mut functions, mut roots) =
             (Functions::new(&self.program), self.roots.iter().copied());

@@ -77,8 +77,9 @@ impl Document<'_> {
         schema: &Value,
         size: &Size,
     ) -> Result<(), BuildError> {
-        /// What boon may need for one level, in a debug build.
-        const STACK_PER_LEVEL: usize = 16 << 10;
+        /// What boon may need for one level. Unoptimised code without debug assertions is a build's,
+        /// which has a main thread's stack to spare.
+        const STACK_PER_LEVEL: usize = if cfg!(debug_assertions) { 64 << 10 } else { 16 << 10 };
         static DRAFT2020: LazyLock<Checker> = LazyLock::new(|| compile(flat_2020()));
         static DRAFT7: LazyLock<Checker> = LazyLock::new(|| compile(Value::clone(&meta::DRAFT7)));
 
@@ -94,7 +95,7 @@ impl Document<'_> {
         };
         let (needed, mut outcome) = (size.depth * STACK_PER_LEVEL, None);
         if needed > stack::SAFE_BYTES {
-            stack::on_new_stack(4 * needed, &mut || outcome = Some(check()));
+            stack::on_new_stack(8 * needed, &mut || outcome = Some(check()));
         }
         outcome.unwrap_or_else(check)
     }

@@ -52,7 +52,6 @@ pub struct Program {
     pub formats: Cow<'static, [&'static Format]>,
 }
 
-#[expect(clippy::inline_always, reason = "only then are the fields that go unused never loaded")]
 impl Program {
     /// The program of these arrays, as a [`Writer`] made them.
     #[must_use]
@@ -71,32 +70,32 @@ impl Program {
     }
 
     /// The node that `id` names.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn node(&self, id: NodeId) -> Node {
         read(&self.nodes, id.index() * Node::SIZE)
     }
 
     /// The record `at` a place.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn get<T: Record>(&self, at: At<T>) -> T {
         read(&self.parts, at.offset())
     }
 
     /// The record at `index` in `list`, if it is that long.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn item<T: Record>(&self, list: List<T>, index: usize) -> Option<T> {
         (index < list.len()).then(|| read(&self.parts, list.start.offset() + index * T::SIZE))
     }
 
     /// The records of `list`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[must_use]
     pub fn list<T: Record>(&self, list: List<T>) -> impl ExactSizeIterator<Item = T> + Clone {
         (0..list.len()).map(
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             move |index| read(&self.parts, list.start.offset() + index * T::SIZE),
         )
     }
@@ -149,8 +148,7 @@ impl Program {
     }
 }
 
-#[inline(always)]
-#[expect(clippy::inline_always, reason = "as above")]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn read<T: Record>(bytes: &[u8], offset: usize) -> T {
     T::read(&bytes[offset..offset + T::SIZE])
 }

@@ -1,7 +1,5 @@
 //! A fixed map from names to values.
 
-#![expect(clippy::inline_always, reason = "a look-up is most of what an engine does")]
-
 use super::record::{Record, record};
 use super::{At, List, Program, Text, Writer, read};
 
@@ -45,7 +43,7 @@ record! {
 const MOST_PROBES: usize = 4;
 
 impl Words {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn of(name: &[u8]) -> Self {
         let length = name.len();
         if let (Some(head), Some(tail)) = (name.first_chunk(), name.last_chunk()) {
@@ -68,7 +66,7 @@ impl Words {
     }
 
     /// The top bits of a product are the well-mixed ones.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[expect(clippy::cast_possible_truncation, reason = "a table has fewer than 2^32 slots")]
     fn slot(self, multiplier: u64, shift: u8) -> usize {
         self.head.wrapping_add(self.tail).wrapping_mul(multiplier).wrapping_shr(shift.into()) as u32
@@ -77,7 +75,7 @@ impl Words {
 }
 
 impl<T> Entry<T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is(&self, program: &Program, name: &[u8], words: Words) -> bool {
         self.words == words
             && self.name.length as usize == name.len()
@@ -85,7 +83,7 @@ impl<T> Entry<T> {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn is_long_name(program: &Program, own: Text, name: &[u8]) -> bool {
     let own = &program.pool.as_bytes()[own.range()];
     if name.len() > 32 {
@@ -138,13 +136,13 @@ impl<T: Record> Table<T> {
     }
 
     /// The value of `name`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn get(&self, program: &Program, name: &str) -> Option<T> {
         self.find(program, name.as_bytes(), Words::of(name.as_bytes()))
     }
 
     /// Looks up a name whose `words` the caller could read more cheaply.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn find(&self, program: &Program, name: &[u8], words: Words) -> Option<T> {
         let slot = self.slots.offset() + words.slot(self.multiplier, self.shift) * u32::SIZE;
         let place = read::<u32>(&program.parts, slot);

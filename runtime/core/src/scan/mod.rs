@@ -71,14 +71,13 @@ struct Scanner<'a> {
     open_branches: u32,
 }
 
-#[expect(clippy::inline_always, reason = "a call for each member is a fifth of the time")]
 impl<'a> Scanner<'a> {
     fn new(program: &'a Program, text: &'a [u8]) -> Self {
         Self { program, text, gave_up: false, reread: 0, open_branches: 0 }
     }
 
     /// Reads the value that starts with `byte` at `at`, if it satisfies `node`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn value(&mut self, node: NodeId, byte: u8, at: usize, depth: u32) -> Progress {
         if byte == b'"' {
             let literal = Literal::read(self.text, at)?;
@@ -159,7 +158,7 @@ impl<'a> Scanner<'a> {
         if is_valid { Ok(end) } else { Err(end) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn container(&mut self, id: NodeId, byte: u8, at: usize, depth: u32) -> Progress {
         match id.shortcut() {
             Shortcut::Object(rule) if byte == b'{' => self.plain_object(rule, at, depth),
@@ -175,7 +174,7 @@ impl<'a> Scanner<'a> {
             self.text,
             at,
             depth,
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             |byte, at| {
                 length += 1;
                 self.value(rule.item(program, length - 1), byte, at, depth + 1)
@@ -193,7 +192,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Reads an object, and shows `observe` each name and the position of its value.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn object(
         &mut self,
         place: At<ObjectRule>,
@@ -207,7 +206,7 @@ impl<'a> Scanner<'a> {
             text,
             at,
             depth,
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             |name, byte, at| {
                 observe(name, at);
                 length += 1;
@@ -259,7 +258,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// Puts a question to the interpreter.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn ask(&mut self, question: impl FnOnce(Interpreter<'_>, &mut Context) -> bool) -> bool {
         let mut context = Context::default();
         let answer = question(Interpreter { program: self.program }, &mut context);

@@ -11,7 +11,7 @@ pub(super) fn skip(text: &[u8], start: usize) -> Result<usize, usize> {
 
 /// The number at `start`, and the position after it.
 // Inlined so that `skip` drops the arithmetic.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn read(text: &[u8], start: usize) -> Result<(Num, usize), usize> {
     // Up to here both the digits and a power of ten are exact floats, so their quotient is the
     // correctly rounded value.

@@ -5,9 +5,8 @@ use super::syntax::{self, Progress, token};
 use super::{Scanner, number};
 use crate::compact::is_reserved;
 
-#[expect(clippy::inline_always, reason = "a call for each member is a fifth of the time")]
 impl Scanner<'_> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn skip(&mut self, byte: u8, at: usize, depth: u32) -> Progress {
         match byte {
             b'"' => Literal::read(self.text, at).map(Literal::after),
@@ -31,7 +30,7 @@ impl Scanner<'_> {
                 text,
                 at,
                 depth,
-                #[inline(always)]
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 |byte, at| self.skip(byte, at, depth + 1),
             );
         }
@@ -39,7 +38,7 @@ impl Scanner<'_> {
             text,
             at,
             depth,
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             |name, byte, at| {
                 if name.has_escapes || is_reserved(name.raw(text)) {
                     self.notice_reserved(name);

@@ -1,7 +1,5 @@
 //! String literals, read sixteen bytes at a time and decoded only when something needs the text.
 
-#![expect(clippy::inline_always, reason = "most strings end within one block, sooner than a call")]
-
 use smallvec::SmallVec;
 use wide::{i8x16, u8x16};
 
@@ -21,7 +19,7 @@ pub(super) struct Literal {
 }
 
 /// A bit for each quote, backslash and control character, and if `ASCII` for each byte above ASCII.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn stops<const ASCII: bool>(block: [u8; BLOCK]) -> u32 {
     let bytes = u8x16::from_array(block);
     let marks = bytes.simd_eq(u8x16::splat(b'"')) | bytes.simd_eq(u8x16::splat(b'\\'));
@@ -35,7 +33,7 @@ fn stops<const ASCII: bool>(block: [u8; BLOCK]) -> u32 {
 }
 
 /// The position of the first stop from `at`, or the end of the text.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn next_stop<const ASCII: bool>(text: &[u8], mut at: usize) -> usize {
     while let Some(block) = text.get(at..).and_then(<[u8]>::first_chunk) {
         let stops = stops::<ASCII>(*block);
@@ -64,7 +62,7 @@ fn padded(text: &[u8]) -> [u8; BLOCK] {
 }
 
 /// The stops among the two blocks from `at`, and which of their bytes are above ASCII.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn wide_stops(text: &[u8], at: usize) -> (u64, u32) {
     let block = |at: usize| {
         if let Some(block) = text.get(at..).and_then(<[u8]>::first_chunk) {
@@ -114,7 +112,7 @@ fn unicode_escape(text: &[u8], at: usize) -> Option<(char, usize)> {
 
 impl Literal {
     /// Reads the string whose opening quote is at `quote`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read(text: &[u8], quote: usize) -> Result<Self, usize> {
         let start = quote + 1;
         let stop = next_stop::<true>(text, start);
@@ -166,7 +164,7 @@ impl Literal {
     }
 
     /// The [`Words`] of the string as it is written, read without branching on its length.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn words(self, text: &[u8]) -> Words {
         let word = |at: usize| Some(u64::from_le_bytes(*text.get(at..)?.first_chunk()?));
         let length = self.end - self.start;

@@ -1,7 +1,5 @@
 //! JSON's punctuation. This and its two siblings accept exactly the text that `serde_json` does.
 
-#![expect(clippy::inline_always, reason = "a call for each member is a fifth of the time")]
-
 use super::string::Literal;
 use crate::compact::Compact;
 use crate::view::View;
@@ -13,7 +11,7 @@ pub(super) type Progress = Result<usize, usize>;
 const TOO_DEEP: u32 = 127;
 
 /// The first byte from `at` that is not white space, and its position. Zero at the end.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn token(text: &[u8], mut at: usize) -> (u8, usize) {
     loop {
         let Some(&byte) = text.get(at) else { return (0, at) };
@@ -39,7 +37,7 @@ pub(super) fn word(
 }
 
 /// Reads the comma-separated elements after the bracket at `at`. `element` gets each first token.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn sequence(
     text: &[u8],
     at: usize,
@@ -64,7 +62,7 @@ fn sequence(
 }
 
 /// Reads the array at `at`. `item` reads each item, given its first byte and position.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn array(
     text: &[u8],
     at: usize,
@@ -75,7 +73,7 @@ pub(super) fn array(
 }
 
 /// Reads the object at `at`. `member` reads each value, given its name, first byte and position.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn object(
     text: &[u8],
     at: usize,
@@ -87,7 +85,7 @@ pub(super) fn object(
         at,
         depth,
         b'}',
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         |byte, at| {
             if byte != b'"' {
                 return Err(at);
