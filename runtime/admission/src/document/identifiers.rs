@@ -34,7 +34,18 @@ pub(super) fn resolve(base: &str, reference: &str) -> Option<Uri<String>> {
         .resolve_against(&base)
         .ok()
         .or_else(|| Uri::parse(format!("{}:{reference}", base.scheme())).ok())?;
-    Some(resolved.normalize())
+    let normal = resolved.normalize();
+    match (normal.scheme().as_str(), normal.authority()) {
+        ("http", Some(authority)) => without_port(&normal, authority.as_str(), ":80"),
+        ("https", Some(authority)) => without_port(&normal, authority.as_str(), ":443"),
+        _ => Some(normal),
+    }
+}
+
+/// A scheme's default port makes no difference to a URI.
+fn without_port(uri: &Uri<String>, authority: &str, port: &str) -> Option<Uri<String>> {
+    let bare = authority.strip_suffix(port).unwrap_or(authority);
+    Uri::parse(uri.as_str().replacen(authority, bare, 1)).ok()
 }
 
 /// The part of a reference before its `#`, and the decoded fragment.

@@ -1,34 +1,17 @@
 //! The bundled meta-schemas, and boon's check of a document against them.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use boon::{SchemaIndex, Schemas};
-use referencing::meta;
 use serde_json::{Map, Value};
 use toolgate_core::refusal::{BuildError, Code};
 use toolgate_core::stack;
 
 use super::mistakes::refusal;
+use super::standard::{self, vocabulary};
 use super::{Document, Step, sorted};
 use crate::bounds::{Size, check_bounds};
 use crate::dialect::Dialect;
-
-type Bundled = &'static LazyLock<Arc<Value>>;
-
-static VOCABULARIES: [(&str, Bundled); 8] = [
-    ("applicator", &meta::DRAFT202012_APPLICATOR),
-    ("content", &meta::DRAFT202012_CONTENT),
-    ("core", &meta::DRAFT202012_CORE),
-    ("format-annotation", &meta::DRAFT202012_FORMAT_ANNOTATION),
-    ("format-assertion", &meta::DRAFT202012_FORMAT_ASSERTION),
-    ("meta-data", &meta::DRAFT202012_META_DATA),
-    ("unevaluated", &meta::DRAFT202012_UNEVALUATED),
-    ("validation", &meta::DRAFT202012_VALIDATION),
-];
-
-fn vocabulary(name: &str) -> Option<&'static Value> {
-    VOCABULARIES.iter().find(|(known, _)| *known == name).map(|&(_, schema)| &***schema)
-}
 
 pub(super) fn is_standard_vocabulary(uri: &str) -> bool {
     uri.strip_prefix("https://json-schema.org/draft/2020-12/vocab/").and_then(vocabulary).is_some()
@@ -37,8 +20,8 @@ pub(super) fn is_standard_vocabulary(uri: &str) -> bool {
 /// The meta-schema at `uri`.
 pub(super) fn bundled(uri: &str) -> Option<(&'static Value, Dialect)> {
     match Dialect::named(uri) {
-        Some(Dialect::Draft2020) => Some((&meta::DRAFT202012, Dialect::Draft2020)),
-        Some(Dialect::Draft7) => Some((&meta::DRAFT7, Dialect::Draft7)),
+        Some(Dialect::Draft2020) => Some((&standard::DRAFT2020, Dialect::Draft2020)),
+        Some(Dialect::Draft7) => Some((&standard::DRAFT7, Dialect::Draft7)),
         None => Some((
             vocabulary(uri.strip_prefix("https://json-schema.org/draft/2020-12/meta/")?)?,
             Dialect::Draft2020,
@@ -81,7 +64,8 @@ impl Document<'_> {
         /// which has a main thread's stack to spare.
         const STACK_PER_LEVEL: usize = if cfg!(debug_assertions) { 64 << 10 } else { 16 << 10 };
         static DRAFT2020: LazyLock<Checker> = LazyLock::new(|| compile(flat_2020()));
-        static DRAFT7: LazyLock<Checker> = LazyLock::new(|| compile(Value::clone(&meta::DRAFT7)));
+        static DRAFT7: LazyLock<Checker> =
+            LazyLock::new(|| compile(Value::clone(&standard::DRAFT7)));
 
         let check = || {
             let checker = match self.dialect {
@@ -140,7 +124,7 @@ impl Document<'_> {
 /// The 2020-12 meta-schema with its vocabularies folded in. They constrain different keywords, so
 /// this means the same, and boon visits each subschema once instead of eight times.
 fn flat_2020() -> Value {
-    let mut flat = Value::clone(&meta::DRAFT202012);
+    let mut flat = Value::clone(&standard::DRAFT2020);
     let parts = flat.as_object_mut().and_then(|root| root.remove("allOf")).unwrap_or_default();
     let names = parts
         .as_array()

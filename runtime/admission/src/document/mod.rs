@@ -4,6 +4,7 @@ mod identifiers;
 mod meta;
 mod mistakes;
 mod references;
+mod standard;
 mod survey;
 
 use std::fmt::Write;

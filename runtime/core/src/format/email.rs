@@ -1,6 +1,6 @@
 //! Mailboxes, by RFC 5321 and its international extension, RFC 6531.
 
-use super::{host, idn};
+use super::host;
 
 const MAX_LOCAL_PART_LENGTH: usize = 64;
 const MAX_MAILBOX_LENGTH: usize = 254;
@@ -9,12 +9,8 @@ pub(super) fn is_email(text: &str) -> bool {
     text.is_ascii() && is_mailbox(text, host::is_dns_name)
 }
 
-pub(super) fn is_idn_email(text: &str) -> bool {
-    is_mailbox(text, |domain| host::is_dns_name(domain) || idn::is_idn_hostname(domain))
-}
-
 /// Lets every character beyond ASCII into the local part, as RFC 6531 does.
-fn is_mailbox(text: &str, is_domain: impl Fn(&str) -> bool) -> bool {
+pub(super) fn is_mailbox(text: &str, is_domain: impl Fn(&str) -> bool) -> bool {
     text.len() <= MAX_MAILBOX_LENGTH
         && text.rsplit_once('@').is_some_and(|(local, domain)| {
             is_local_part(local.as_bytes()) && (is_domain(domain) || is_address_literal(domain))

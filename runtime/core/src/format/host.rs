@@ -2,8 +2,6 @@
 
 use std::net::{Ipv4Addr, Ipv6Addr};
 
-use super::idn;
-
 pub(super) const MAX_NAME_LENGTH: usize = 253;
 const MAX_LABEL_LENGTH: usize = 63;
 
@@ -15,24 +13,12 @@ pub(super) fn is_ipv6(text: &str) -> bool {
     text.parse::<Ipv6Addr>().is_ok()
 }
 
-pub(super) fn is_hostname(text: &str) -> bool {
-    is_dns_name(text) && (!labels(text).any(is_punycode) || idn::is_idn_hostname(text))
-}
-
 /// Whether `text` is labels of letters, digits and inner hyphens, within the lengths of DNS.
 pub(super) fn is_dns_name(text: &str) -> bool {
     text.len() <= MAX_NAME_LENGTH
-        && labels(text).all(|label| {
+        && text.as_bytes().split(|&byte| byte == b'.').all(|label| {
             (1..=MAX_LABEL_LENGTH).contains(&label.len())
                 && !matches!(label, [b'-', ..] | [.., b'-'])
                 && label.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'-')
         })
-}
-
-fn labels(name: &str) -> impl Iterator<Item = &[u8]> {
-    name.as_bytes().split(|&byte| byte == b'.')
-}
-
-fn is_punycode(label: &[u8]) -> bool {
-    matches!(label, [b'x' | b'X', b'n' | b'N', b'-', b'-', ..])
 }

@@ -1,21 +1,32 @@
-//! Internationalised host names.
+//! Internationalised host names, and the formats that can hold one.
 //!
 //! The `idna` crate does what browsers do (UTS #46): it maps case and width, normalises, and checks
 //! Punycode, lengths, joiners and text direction. IDNA 2008, which JSON Schema asks for, is
-//! stricter, so the rest of RFC 5892 is applied to the result: no symbols or punctuation, and a few
-//! characters only next to certain others.
+//! stricter. So nothing but letter case may need mapping, and the rest of RFC 5892 is applied to
+//! the result: no symbols or punctuation, and a few characters only next to certain others.
 
-use icu_properties::CodePointMapData;
-use icu_properties::props::{GeneralCategory, Script};
+use icu_properties::props::{ChangesWhenNfkcCasefolded, GeneralCategory, Script};
+use icu_properties::{CodePointMapData, CodePointSetData};
 use idna::uts46::{AsciiDenyList, DnsLength, Hyphens, Uts46};
 
-use super::host::MAX_NAME_LENGTH;
+use super::email::is_mailbox;
+use super::host::{MAX_NAME_LENGTH, is_dns_name};
 
 /// Room for a longest name in which every letter is spelled as several combining characters.
 const MAX_UNMAPPED_LENGTH: usize = 16 * MAX_NAME_LENGTH;
 
+pub(super) fn is_hostname(text: &str) -> bool {
+    let is_punycode = |label: &[u8]| matches!(label, [b'x' | b'X', b'n' | b'N', b'-', b'-', ..]);
+    is_dns_name(text)
+        && (!text.as_bytes().split(|&byte| byte == b'.').any(is_punycode) || is_idn_hostname(text))
+}
+
+pub(super) fn is_idn_email(text: &str) -> bool {
+    is_mailbox(text, |domain| is_dns_name(domain) || is_idn_hostname(domain))
+}
+
 pub(super) fn is_idn_hostname(text: &str) -> bool {
-    if text.len() > MAX_UNMAPPED_LENGTH {
+    if text.len() > MAX_UNMAPPED_LENGTH || !text.chars().all(is_as_written) {
         return false;
     }
     let (denied, hyphens) = (AsciiDenyList::STD3, Hyphens::CheckFirstLast);
@@ -24,6 +35,19 @@ pub(super) fn is_idn_hostname(text: &str) -> bool {
             .filter_map(|label| label.strip_prefix("xn--"))
             .all(|encoded| idna::punycode::decode(encoded).is_some_and(|label| is_u_label(&label)))
     })
+}
+
+/// Whether `character` is not one that browsers drop, as U+200B, or replace, as `①` or `ﬁ`.
+fn is_as_written(character: char) -> bool {
+    let is_stable = |c| !CodePointSetData::new::<ChangesWhenNfkcCasefolded>().contains(c);
+    let is_capital = || {
+        let mut lower = character.to_lowercase();
+        lower.all(|lower| is_stable(lower) && lower.to_uppercase().eq([character]))
+    };
+    // What RFC 5892 keeps apart from its folding, and the wide full stops between labels.
+    let is_kept =
+        matches!(character, 'ß' | 'ς' | '\u{200C}' | '\u{200D}' | '\u{FF0E}' | '\u{FF61}');
+    character.is_ascii() || is_kept || is_stable(character) || is_capital()
 }
 
 fn is_u_label(label: &[char]) -> bool {

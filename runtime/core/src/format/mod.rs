@@ -2,20 +2,24 @@
 //!
 //! Each format is a static of its own. Generated code names only those that its schemas assert, so
 //! the linker drops the rest, Unicode tables included. [`named`] reaches them all, and is for
-//! compiling schemas.
+//! compiling schemas. Those that need the tables exist only under the feature `unicode-formats`,
+//! which rustc names when generated code misses one.
 //!
 //! A name means the same in both dialects, and every checker takes time linear in its input.
 
+mod digits;
 mod email;
 mod host;
+#[cfg(feature = "unicode-formats")]
 mod idn;
 mod pointer;
+#[cfg(feature = "unicode-formats")]
 mod regex;
 mod template;
 mod time;
 mod width;
 
-#[cfg(test)]
+#[cfg(all(test, feature = "unicode-formats"))]
 mod tests;
 
 use std::fmt;
@@ -97,9 +101,10 @@ impl Hash for Format {
 }
 
 macro_rules! formats {
-    ($($(#[$doc:meta])* $item:ident = $name:literal, $governs:ident($check:expr);)*) => {
+    ($($(#[doc = $doc:literal])* $(#[cfg($when:meta)])? $item:ident = $name:literal, $governs:ident($check:expr);)*) => {
         $(
-            $(#[$doc])*
+            $(#[doc = $doc])*
+            $(#[cfg($when)])?
             pub static $item: Format = Format { name: $name, check: Check::$governs($check) };
         )*
 
@@ -107,7 +112,7 @@ macro_rules! formats {
         #[must_use]
         pub fn named(name: &str) -> Option<&'static Format> {
             match name {
-                $($name => Some(&$item),)*
+                $($(#[cfg($when)])? $name => Some(&$item),)*
                 _ => None,
             }
         }
@@ -121,20 +126,31 @@ formats! {
     DATE = "date", String(time::is_date);
     /// A time with its offset, by RFC 3339.
     TIME = "time", String(time::is_time);
+    /// A date and a time with no offset, as schemars has it.
+    PARTIAL_DATE_TIME = "partial-date-time", String(time::is_partial_date_time);
+    /// A time with no offset, by RFC 3339.
+    PARTIAL_TIME = "partial-time", String(time::is_partial_time);
+    /// A date and a time with its offset and its time zone, by RFC 9557.
+    ZONED_DATE_TIME = "zoned-date-time", String(time::is_zoned_date_time);
     /// A duration, by appendix A of RFC 3339.
     DURATION = "duration", String(time::is_duration);
     /// A mailbox, by RFC 5321.
     EMAIL = "email", String(email::is_email);
     /// An internationalised mailbox, by RFC 6531.
-    IDN_EMAIL = "idn-email", String(email::is_idn_email);
+    #[cfg(feature = "unicode-formats")]
+    IDN_EMAIL = "idn-email", String(idn::is_idn_email);
     /// A host name, by RFC 1123, whose `xn--` labels are valid by RFC 5891.
-    HOSTNAME = "hostname", String(host::is_hostname);
+    #[cfg(feature = "unicode-formats")]
+    HOSTNAME = "hostname", String(idn::is_hostname);
     /// A host name that may be internationalised, by RFC 5890.
+    #[cfg(feature = "unicode-formats")]
     IDN_HOSTNAME = "idn-hostname", String(idn::is_idn_hostname);
     /// Four decimal octets, without leading zeros.
     IPV4 = "ipv4", String(host::is_ipv4);
     /// An IPv6 address, by RFC 4291.
     IPV6 = "ipv6", String(host::is_ipv6);
+    /// An address of either version.
+    IP = "ip", String(|text| host::is_ipv4(text) || host::is_ipv6(text));
     /// A URI with a scheme, by RFC 3986.
     URI = "uri", String(|text| Uri::parse(text).is_ok());
     /// A URI or a relative reference, by RFC 3986.
@@ -152,6 +168,7 @@ formats! {
     /// A number of levels up, followed by a JSON Pointer or `#`.
     RELATIVE_JSON_POINTER = "relative-json-pointer", String(pointer::is_relative_json_pointer);
     /// A regular expression that ECMA-262 accepts with the `u` flag.
+    #[cfg(feature = "unicode-formats")]
     REGEX = "regex", String(regex::is_regex);
 
     /// An integer that fits `i8`.
@@ -163,7 +180,7 @@ formats! {
     /// An integer that fits `i64`.
     INT64 = "int64", Number(width::fits::<i64>);
     /// An integer that fits `i128`.
-    INT128 = "int128", Number(width::fits::<i128>);
+    INT128 = "int128", Number(width::fits_i128);
     /// An integer that fits `i64`, whatever the target's pointer width.
     INT = "int", Number(width::fits::<i64>);
     /// An integer that fits `u8`.
@@ -191,9 +208,4 @@ fn is_uuid(text: &str) -> bool {
         && text.bytes().zip(SHAPE).fold(true, |fits, (byte, &shape)| {
             fits & if shape == b'-' { byte == b'-' } else { byte.is_ascii_hexdigit() }
         })
-}
-
-/// Splits off the leading ASCII digits.
-fn split_digits(text: &str) -> (&str, &str) {
-    text.split_at(text.bytes().take_while(u8::is_ascii_digit).count())
 }

@@ -1,6 +1,6 @@
 //! JSON Pointers, absolute and relative.
 
-use super::split_digits;
+use super::digits::split_digits;
 
 pub(super) fn is_json_pointer(text: &str) -> bool {
     (text.is_empty() || text.starts_with('/'))

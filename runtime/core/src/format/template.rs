@@ -1,9 +1,9 @@
 //! URI templates, by RFC 6570.
 
-use fluent_uri::pct_enc::encoder::IQuery;
-use fluent_uri::pct_enc::{EStr, Encoder, Table};
+use fluent_uri::encoding::encoder::IQuery;
+use fluent_uri::encoding::{EStr, Encoder, Table};
 
-use super::split_digits;
+use super::digits::split_digits;
 
 /// Whatever may stand somewhere in an IRI.
 struct Literal;

@@ -35,7 +35,7 @@ fn widths_end_where_their_types_do() {
         (&UINT8, ["-0.0", "255"], ["-1", "256"]),
         (&UINT16, ["0", "65535"], ["1e-3", "65536"]),
         (&UINT32, ["0", "4294967295"], ["-1", "4294967296"]),
-        (&UINT64, ["1e19", "18446744073709551615"], ["-1", "18446744073709551616"]),
+        (&UINT64, ["9e15", "18446744073709551615"], ["-1", "18446744073709551616"]),
         (&UINT, ["0", "18446744073709551615"], ["-1", "18446744073709551616"]),
         (&UINT128, ["0", "3.4e38"], ["-1", "3.402823669209385e38"]),
         (&FLOAT, ["1e-60", "3.4028235e38"], ["-3.5e38", "3.4028236e38"]),
@@ -46,6 +46,62 @@ fn widths_end_where_their_types_do() {
     }
     assert!(DOUBLE.accepts_number(Num::Float(f64::MAX)));
     assert!(!DOUBLE.accepts_number(Num::Float(f64::INFINITY)));
+}
+
+#[test]
+fn a_float_that_has_lost_digits_fits_no_width_of_64_bits() {
+    let accepts =
+        |format: &Format, text: &str| format.accepts_number(Num::of(&text.parse().unwrap()));
+    for format in [&INT64, &INT, &UINT64, &UINT] {
+        assert!(accepts(format, "9007199254740991.0") && accepts(format, "9007199254740993"));
+        for text in ["9007199254740992.0", "9007199254740993.5", "1e18", "-9223372036854775809"] {
+            assert!(!accepts(format, text), "{text} as {}", format.name);
+        }
+    }
+    assert!(accepts(&INT128, "-9223372036854775809"));
+    assert!(!accepts(&INT128, "-170141183460469231731687303715884105729"));
+}
+
+#[test]
+fn the_formats_of_schemars() {
+    assert_strings(&IP, &["203.0.113.9", "2001:db8::"], &["203.0.113", "example.org", "[::1]"]);
+    assert_strings(
+        &PARTIAL_TIME,
+        &["05:06:07", "05:06:07.000000008", "05:44:60"],
+        &["05:06:07Z", "05:06:07+01:00", "05:06", "24:00:00", "05:06:61", "05:06:07."],
+    );
+    assert_strings(
+        &PARTIAL_DATE_TIME,
+        &["2027-03-04T05:06:07", "2028-02-29T23:59:60.5"],
+        &["2027-03-04T05:06:07Z", "2027-02-29T05:06:07", "2027-03-04 05:06:07", "2027-03-04"],
+    );
+    let zoned =
+        |suffix: &str| ZONED_DATE_TIME.accepts_string(&format!("2027-03-04T05:06:07{suffix}"));
+    for suffix in
+        ["-03:00[America/Argentina/Buenos_Aires]", "Z[!Etc/GMT+1][u-ca=a-b]", "+05:45[+05:45]"]
+    {
+        assert!(zoned(suffix), "{suffix}");
+    }
+    for suffix in
+        ["Z", "[UTC]", "Z[]", "Z[a//b]", "Z[a/..]", "Z[u-ca=a]", "Z[UTC][UTC]", "Z[+5]", "Z[UTC"]
+    {
+        assert!(!zoned(suffix), "{suffix}");
+    }
+}
+
+#[test]
+fn a_host_name_has_nothing_that_browsers_drop_or_replace() {
+    for odd in
+        "\u{200B}\u{AD}\u{FEFF}\u{2060}\u{FE0F}\u{34F}\u{E0100}\u{212A}\u{F900}①²™ﬁａＡª".chars()
+    {
+        assert_strings(
+            &IDN_HOSTNAME,
+            &[],
+            &[&format!("a{odd}b.example"), &format!("ü{odd}.example")],
+        );
+        assert_strings(&IDN_EMAIL, &[], &[&format!("me@a{odd}b.example")]);
+    }
+    assert_strings(&IDN_HOSTNAME, &["BÜCHER.example", "ΟΔΟΣ.example", "a\u{FF0E}b"], &[]);
 }
 
 #[test]

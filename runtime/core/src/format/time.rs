@@ -2,15 +2,46 @@
 //!
 //! Date libraries parse more than this grammar, and take a leap second at any minute or at none.
 
-use super::split_digits;
+use super::digits::split_digits;
 
 const MINUTES_PER_DAY: i32 = 24 * 60;
 
 pub(super) fn is_date_time(text: &str) -> bool {
-    matches!(
-        text.as_bytes().split_at_checked("2000-01-01".len()),
-        Some((day, [b'T' | b't', rest @ ..])) if date(day).and(time(rest)).is_some()
-    )
+    after_date(text).and_then(time).is_some()
+}
+
+pub(super) fn is_partial_date_time(text: &str) -> bool {
+    after_date(text).and_then(|rest| partial_time(rest, None)).is_some()
+}
+
+/// A date and time, a time zone in brackets, and any number of `[key=value]`.
+pub(super) fn is_zoned_date_time(text: &str) -> bool {
+    let parts = text.strip_suffix(']').and_then(|text| text.split_once('['));
+    parts.is_some_and(|(date_time, suffixes)| {
+        let mut suffixes = suffixes.split("][").map(|one| one.strip_prefix('!').unwrap_or(one));
+        is_date_time(date_time) && suffixes.next().is_some_and(is_zone) && suffixes.all(is_tag)
+    })
+}
+
+fn is_zone(text: &str) -> bool {
+    let is_part = |part: &str| {
+        part.starts_with(|first: char| first.is_ascii_alphabetic() || matches!(first, '.' | '_'))
+            && part.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-+".contains(&byte))
+            && !matches!(part, "." | "..")
+    };
+    match *text.as_bytes() {
+        [b'+' | b'-', ref offset @ ..] => offset.try_into().ok().and_then(minute_of_day).is_some(),
+        _ => text.split('/').all(is_part),
+    }
+}
+
+fn is_tag(text: &str) -> bool {
+    let is_value = |part: &str| !part.is_empty() && part.bytes().all(|b| b.is_ascii_alphanumeric());
+    text.split_once('=').is_some_and(|(key, values)| {
+        matches!(key.as_bytes(), [b'a'..=b'z' | b'_', ..])
+            && key.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_' | b'-'))
+            && values.split('-').all(is_value)
+    })
 }
 
 pub(super) fn is_date(text: &str) -> bool {
@@ -19,6 +50,18 @@ pub(super) fn is_date(text: &str) -> bool {
 
 pub(super) fn is_time(text: &str) -> bool {
     time(text.as_bytes()).is_some()
+}
+
+pub(super) fn is_partial_time(text: &str) -> bool {
+    partial_time(text.as_bytes(), None).is_some()
+}
+
+/// What follows a date and its `T`.
+fn after_date(text: &str) -> Option<&[u8]> {
+    match text.as_bytes().split_at_checked("2000-01-01".len())? {
+        (day, [b'T' | b't', rest @ ..]) => date(day).map(|()| rest),
+        _ => None,
+    }
 }
 
 fn date(text: &[u8]) -> Option<()> {
@@ -43,9 +86,15 @@ fn time(text: &[u8]) -> Option<()> {
             _ => return None,
         },
     };
-    let (clock, [b':', s1, s2, fraction @ ..]) = rest.split_first_chunk()? else { return None };
-    let utc_minute = (minute_of_day(*clock)? - offset).rem_euclid(MINUTES_PER_DAY);
-    let last_second = if utc_minute == MINUTES_PER_DAY - 1 { 60 } else { 59 };
+    partial_time(rest, Some(offset))
+}
+
+/// Without an `offset`, any minute may be the one that has a leap second.
+fn partial_time(text: &[u8], offset: Option<i32>) -> Option<()> {
+    let (clock, [b':', s1, s2, fraction @ ..]) = text.split_first_chunk()? else { return None };
+    let minute = minute_of_day(*clock)?;
+    let ends_utc_day = |offset: i32| (minute - offset + 1) % MINUTES_PER_DAY == 0;
+    let last_second = if offset.is_none_or(ends_utc_day) { 60 } else { 59 };
     let is_fraction = match fraction {
         [] => true,
         [b'.', digits @ ..] => !digits.is_empty() && digits.iter().all(u8::is_ascii_digit),

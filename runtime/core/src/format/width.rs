@@ -2,8 +2,16 @@
 
 use crate::number::Num;
 
+/// For widths of up to 64 bits. From 2^53 on a float stands for several integers, so the digits
+/// that were written are lost: -9223372036854775809 is read as `i64::MIN`.
 pub(super) fn fits<T: TryFrom<i128>>(number: Num) -> bool {
-    number.as_integer().is_some_and(|int| T::try_from(int).is_ok())
+    let is_exact = |int: &i128| matches!(number, Num::Int(_)) || int.unsigned_abs() < 1 << 53;
+    number.as_integer().filter(is_exact).is_some_and(|int| T::try_from(int).is_ok())
+}
+
+/// Past 64 bits every number is a float. One that equals a bound may have been rounded to it.
+pub(super) fn fits_i128(number: Num) -> bool {
+    number.as_integer().is_some_and(|int| int != i128::MIN)
 }
 
 #[expect(clippy::cast_precision_loss, reason = "the bound rounds up to 2^128")]

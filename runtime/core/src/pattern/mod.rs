@@ -19,6 +19,7 @@ mod matcher;
 mod nfa;
 pub mod run;
 mod steps;
+#[cfg(feature = "unicode-formats")]
 pub mod syntax;
 mod text;
 mod turns;

@@ -63,6 +63,12 @@ pub(super) fn is_match(
     Ok(found)
 }
 
+/// Paths are compared only where they wait or branch. Every loop has a branch.
+fn is_station(instruction: Instruction) -> bool {
+    use Instruction::{Fork, Take, TakeMany, Turn};
+    matches!(instruction, Take { .. } | TakeMany { .. } | Fork { .. } | Turn { .. })
+}
+
 impl Search<'_> {
     /// Notes every position where `look` matches or, without one, says whether there is a match.
     fn scan(&mut self, pass: Pass, look: Option<usize>) -> Result<bool, OutOfSteps> {
@@ -106,8 +112,12 @@ impl Search<'_> {
     fn spread(&mut self, at: usize, unread: usize) -> Result<bool, OutOfSteps> {
         let mut matched = false;
         while let Some((mut address, mut turns)) = self.memory.moving.pop() {
-            while self.arrive(address, &mut turns)? {
+            loop {
+                self.steps.spend(1)?;
                 let (instruction, next) = self.listing.at(address);
+                if is_station(instruction) && !self.arrive(address, &mut turns)? {
+                    break;
+                }
                 address = match instruction {
                     Instruction::Peek(peek) if self.listing.holds(peek, self.text, at) => next,
                     Instruction::Look { number, negated, exit, .. } => {
@@ -143,8 +153,8 @@ impl Search<'_> {
                         turns.set(counter, (fewest.saturating_sub(1), most), unread);
                         head
                     }
-                    waiting => {
-                        matched |= matches!(waiting, Instruction::Match);
+                    last => {
+                        matched |= matches!(last, Instruction::Match);
                         break;
                     }
                 };
@@ -156,7 +166,7 @@ impl Search<'_> {
     /// Records a path at its station, unless one that covers it has been there.
     fn arrive(&mut self, address: u32, turns: &mut Turns) -> Result<bool, OutOfSteps> {
         let Station { arrived, queue } = &mut self.memory.stations[address as usize];
-        self.steps.spend(1 + arrived.len())?;
+        self.steps.spend(arrived.len())?;
         if arrived.is_empty() && queue.is_empty() {
             self.memory.occupied.push(address);
         }

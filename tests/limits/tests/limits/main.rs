@@ -3,6 +3,7 @@
 //! Nothing is timed. The inputs are sized so that quadratic or exponential work would not finish.
 
 mod instances;
+mod patterns;
 mod registry;
 mod schemas;
 
