@@ -18,7 +18,7 @@ const TABLE_WORK_OF_ONE: Share = Share { base: 40_000, per_byte: 200, most: 1_00
 const TABLE_BYTES: Share = Share { base: 256 << 10, per_byte: 32, most: 2 << 20 };
 const TABLE_BYTES_OF_ONE: Share = Share { base: 4 << 10, per_byte: 128, most: 128 << 10 };
 
-const OTHER_BYTES: Share = Share { base: 1 << 20, per_byte: 32, most: 8 << 20 };
+const LISTING_BYTES: Share = Share { base: 1 << 20, per_byte: 32, most: 8 << 20 };
 
 /// An amount that grows with the length of the source.
 struct Share {
@@ -33,11 +33,17 @@ impl Share {
     }
 }
 
-/// What compiling takes, beside the bytes of the code.
+/// What compiling a pattern takes.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Cost {
     pub(super) ranges: usize,
+    /// The size of the pattern as instructions, which does not depend on whether it got a table.
+    pub(super) listing_bytes: usize,
     pub(super) table_work: usize,
+}
+
+fn table_bytes(code: &[u8]) -> usize {
+    if matches!(Matcher::of(code), Matcher::Run | Matcher::Dfa) { code.len() } else { 0 }
 }
 
 /// What one pattern may take.
@@ -45,6 +51,34 @@ pub(super) struct Allowance {
     pub(super) ranges: usize,
     pub(super) table_work: usize,
     pub(super) table_bytes: usize,
+}
+
+/// What a whole catalog may spend on tables that are out of proportion to their source. A bound
+/// as in `^https?://.{1,2048}$` needs a row for each character, and matching is then some fifty
+/// times as fast. Real catalogs have few such patterns, so the first to ask are served.
+pub(super) struct Reserve {
+    table_work: usize,
+    table_bytes: usize,
+}
+
+impl Reserve {
+    pub(super) const FULL: Self = Self { table_work: 600_000, table_bytes: 96 << 10 };
+
+    pub(super) fn add_to(&self, own: &Allowance) -> Allowance {
+        Allowance {
+            ranges: own.ranges,
+            table_work: own.table_work + self.table_work,
+            table_bytes: own.table_bytes + self.table_bytes,
+        }
+    }
+
+    /// Pays for what `code` took beyond its `own` allowance.
+    pub(super) fn pay(&mut self, own: &Allowance, code: &[u8], cost: Cost) {
+        let extra_bytes = table_bytes(code).saturating_sub(own.table_bytes);
+        let extra_work = cost.table_work.saturating_sub(own.table_work);
+        self.table_work = self.table_work.saturating_sub(extra_work);
+        self.table_bytes = self.table_bytes.saturating_sub(extra_bytes);
+    }
 }
 
 /// What the patterns of one schema have cost so far.
@@ -55,7 +89,6 @@ pub struct Budget {
     source_bytes: usize,
     cost: Cost,
     table_bytes: usize,
-    other_bytes: usize,
 }
 
 impl Budget {
@@ -79,12 +112,10 @@ impl Budget {
         self.source_bytes += pattern.source.len();
         self.cost.ranges += cost.ranges;
         self.cost.table_work += cost.table_work;
-        match Matcher::of(pattern.code) {
-            Matcher::Run | Matcher::Dfa => self.table_bytes += pattern.code.len(),
-            _ => self.other_bytes += pattern.code.len(),
-        }
+        self.cost.listing_bytes += cost.listing_bytes;
+        self.table_bytes += table_bytes(pattern.code);
         let is_within = self.cost.ranges <= MOST_RANGES
-            && self.other_bytes <= OTHER_BYTES.of(self.source_bytes);
+            && self.cost.listing_bytes <= LISTING_BYTES.of(self.source_bytes);
         if is_within { Ok(()) } else { Err(PatternError::OverBudget) }
     }
 }

@@ -18,19 +18,25 @@ const SMALLEST_TABLE: usize = 140;
 
 pub(super) fn choose(tree: Tree, allowance: &Allowance) -> Result<(Vec<u8>, Cost), PatternError> {
     let Tree { mut root, sets, registers, ranges } = tree;
-    let (mut work, most_bytes) = (allowance.table_work, allowance.table_bytes);
-    let mut code = None;
     if registers.is_none() {
         root.trim(Backward);
         root.trim(Forward);
-        code = prefix_or_run(&root, &sets, most_bytes)
-            .or_else(|| table(&root, &sets, most_bytes, &mut work))
-            .or_else(|| instructions(&root, &sets, Target::Nfa));
     }
     let backtracker = Target::Backtracker { registers: registers.unwrap_or(0) };
-    let code = code.or_else(|| instructions(&root, &sets, backtracker));
-    let cost = Cost { ranges, table_work: allowance.table_work - work };
-    Ok((code.ok_or(PatternError::OverBudget)?, cost))
+    let listing =
+        instructions(&root, &sets, if registers.is_none() { Target::Nfa } else { backtracker })
+            .or_else(|| instructions(&root, &sets, backtracker))
+            .ok_or(PatternError::OverBudget)?;
+
+    let (mut work, most_bytes) = (allowance.table_work, allowance.table_bytes);
+    let quick = match registers {
+        Some(_) => None,
+        None => prefix_or_run(&root, &sets, most_bytes)
+            .or_else(|| table(&root, &sets, most_bytes, &mut work)),
+    };
+    let table_work = allowance.table_work - work;
+    let cost = Cost { ranges, listing_bytes: listing.len(), table_work };
+    Ok((quick.unwrap_or(listing), cost))
 }
 
 fn prefix_or_run(root: &Node, sets: &Sets, most_bytes: usize) -> Option<Vec<u8>> {

@@ -23,7 +23,7 @@ use foldhash::HashMap;
 use toolgate_core::pattern::Pattern;
 
 pub use budget::Budget;
-use budget::Cost;
+use budget::{Cost, Reserve};
 pub use error::PatternError;
 pub use foreign::{Advice, Respelling};
 use survey::Survey;
@@ -32,13 +32,14 @@ use survey::Survey;
 pub struct Patterns<'a> {
     arena: &'a Bump,
     compiled: HashMap<&'a str, (&'a Pattern<'a>, Cost)>,
+    reserve: Reserve,
 }
 
 impl<'a> Patterns<'a> {
     /// None yet. They will live in `arena`.
     #[must_use]
     pub fn new(arena: &'a Bump) -> Self {
-        Self { arena, compiled: HashMap::default() }
+        Self { arena, compiled: HashMap::default(), reserve: Reserve::FULL }
     }
 
     /// Compiles `source` for the schema that has `budget`.
@@ -55,7 +56,8 @@ impl<'a> Patterns<'a> {
         } else {
             let allowance = budget.allowance(source);
             let tree = parse::parse(source, &Survey::of(source)?, allowance.ranges)?;
-            let (code, cost) = choose::choose(tree, &allowance)?;
+            let (code, cost) = choose::choose(tree, &self.reserve.add_to(&allowance))?;
+            self.reserve.pay(&allowance, &code, cost);
             let (source, code) = (self.arena.alloc_str(source), self.arena.alloc_slice_copy(&code));
             let pattern = &*self.arena.alloc(Pattern { source, code });
             *self.compiled.entry(pattern.source).or_insert((pattern, cost))

@@ -6,6 +6,9 @@ use toolgate_core::pattern::{Budget, Pattern};
 
 use crate::code;
 
+/// What a catalog may spend on large tables.
+const RESERVE_BYTES: usize = 96 << 10;
+
 const COSTLY: &str = r"^(?:(a+)+\1b|[a-z0-9]*)$";
 
 /// The most steps that an instance with `bytes` of strings may take.
@@ -76,8 +79,21 @@ fn code_is_in_proportion_to_its_source() {
         let all = compile_all(&mut Patterns::new(&arena), count, |index| format!("{stem}{index}"));
         let sizes = all.unwrap().into_iter().map(|one| (one.source.len(), one.code.len()));
         let (source, code) = sizes.fold((0, 0), |sum, one| (sum.0 + one.0, sum.1 + one.1));
-        assert!(code <= source * most_per_byte, "{stem:.20}: {source} bytes became {code}");
+        assert!(
+            code <= source * most_per_byte + RESERVE_BYTES,
+            "{stem:.20}: {source} bytes became {code}"
+        );
     }
+}
+
+#[test]
+fn only_the_first_schemas_of_a_catalog_get_large_tables() {
+    let arena = Bump::new();
+    let mut patterns = Patterns::new(&arena);
+    let mut schema = |index| compile_all(&mut patterns, 1, |_| format!("^{index}s?:.{{1,2048}}$"));
+    let all: Vec<_> = (0..100).flat_map(|index| schema(index).unwrap()).collect();
+    let bytes: usize = all.iter().map(|pattern| pattern.code.len()).sum();
+    assert!(!all[0].is_budgeted() && bytes < 2 * RESERVE_BYTES, "{bytes}");
 }
 
 #[test]
@@ -100,8 +116,8 @@ fn large_classes_are_limited_for_the_whole_schema_in_a_catalog_as_alone() {
     for first in [0, 100, 200, 300] {
         assert!(compile_all(&mut patterns, 100, |index| source(first + index)).is_ok());
     }
-    assert_eq!(compile_all(&mut patterns, 400, source), Err(PatternError::OverBudget));
+    assert_eq!(compile_all(&mut patterns, 400, source).err(), Some(PatternError::OverBudget));
     assert!(compile_all(&mut patterns, 100_000, |_| source(0)).is_ok());
     let wide = |index| format!("[{}]{index}", r"\p{L}".repeat(1000));
-    assert_eq!(compile_all(&mut patterns, 20, wide), Err(PatternError::OverBudget));
+    assert_eq!(compile_all(&mut patterns, 20, wide).err(), Some(PatternError::OverBudget));
 }

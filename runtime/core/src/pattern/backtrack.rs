@@ -64,7 +64,7 @@ impl Search<'_> {
         let (untried, writes) = (self.memory.untried.len(), self.memory.writes.len());
         loop {
             self.steps.spend(1)?;
-            let next = match self.listing.at(path.0) {
+            let next = match Instruction::decode(self.listing.instructions, path.0) {
                 (Instruction::Match, _) => {
                     self.memory.untried.truncate(untried);
                     return Ok(true);

@@ -94,7 +94,8 @@ impl Instruction {
     }
 
     /// The instruction at `address`, and the address of the next.
-    #[inline]
+    #[expect(clippy::inline_always, reason = "it merges with the `match` of its caller")]
+    #[inline(always)]
     #[must_use]
     pub fn decode(words: &[Word], address: u32) -> (Self, u32) {
         let mut next = address;

@@ -4,7 +4,7 @@
 //! appendix. A class is a bit for each ASCII character, a count, and that many *edges*: characters
 //! past ASCII at which membership changes.
 
-use super::instruction::{FIRST_CLASS, Instruction, Peek, Word};
+use super::instruction::{FIRST_CLASS, Peek, Word};
 use super::text::Direction;
 
 /// One scan of the text by the matcher that follows every path.
@@ -67,7 +67,7 @@ pub fn write(
     Some(())
 }
 
-/// What [`write`] wrote.
+/// What [`write()`] wrote.
 pub(super) struct Listing<'c> {
     pub(super) instructions: &'c [Word],
     classes: &'c [Word],
@@ -84,11 +84,6 @@ impl<'c> Listing<'c> {
         let (instructions, data) = words[2..].split_at(index(words[0]));
         let (classes, appendix) = data.split_at(index(words[1]));
         Self { instructions, classes, appendix }
-    }
-
-    #[inline]
-    pub(super) fn at(&self, address: u32) -> (Instruction, u32) {
-        Instruction::decode(self.instructions, address)
     }
 
     pub(super) fn contains(&self, set: u32, character: u32) -> bool {

@@ -114,7 +114,7 @@ impl Search<'_> {
         while let Some((mut address, mut turns)) = self.memory.moving.pop() {
             loop {
                 self.steps.spend(1)?;
-                let (instruction, next) = self.listing.at(address);
+                let (instruction, next) = Instruction::decode(self.listing.instructions, address);
                 if is_station(instruction) && !self.arrive(address, &mut turns)? {
                     break;
                 }
@@ -165,10 +165,12 @@ impl Search<'_> {
 
     /// Records a path at its station, unless one that covers it has been there.
     fn arrive(&mut self, address: u32, turns: &mut Turns) -> Result<bool, OutOfSteps> {
-        let Station { arrived, queue } = &mut self.memory.stations[address as usize];
+        let Memory { stations, occupied, moving, .. } = self.memory;
+        let Station { arrived, queue } = &mut stations[address as usize];
         self.steps.spend(arrived.len())?;
+        check_waiting(moving.len())?;
         if arrived.is_empty() && queue.is_empty() {
-            self.memory.occupied.push(address);
+            occupied.push(address);
         }
         if arrived.iter().any(|earlier| earlier.covers(turns)) {
             return Ok(false);
@@ -190,7 +192,7 @@ impl Search<'_> {
             let address = occupied[index];
             let Station { arrived, queue } = &mut stations[address as usize];
             self.queued -= queue.len();
-            match self.listing.at(address) {
+            match Instruction::decode(self.listing.instructions, address) {
                 (Instruction::Take { set }, next) if self.listing.contains(set, character) => {
                     while let Some(turns) = arrived.pop() {
                         moving.push((next, turns));
