@@ -32,14 +32,21 @@ pub struct Generated {
     pub parsed: Parsed,
 }
 
-/// A schema that is parsed on first use.
-pub type Parsed = OnceLock<Box<Value>>;
+/// The schema and the definition, each parsed on first use.
+pub type Parsed = OnceLock<Box<[OnceLock<Value>; 2]>>;
 
 impl Generated {
     pub(crate) fn schema(&self) -> &Value {
-        self.parsed.get_or_init(|| {
-            serde_json::from_str(self.schema_text).expect("the build has parsed this text")
-        })
+        self.parse(0, self.schema_text)
+    }
+
+    pub(crate) fn definition(&self) -> &Value {
+        self.parse(1, self.text)
+    }
+
+    fn parse(&self, slot: usize, text: &str) -> &Value {
+        self.parsed.get_or_init(Box::default)[slot]
+            .get_or_init(|| serde_json::from_str(text).expect("the build has parsed this text"))
     }
 }
 

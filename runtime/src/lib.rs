@@ -30,6 +30,8 @@
 //! - `macros` (default): [`validated_tool!`].
 //! - `dynamic` (default): [`Validator::compile`] and the fallback of [`Registry`]. Without it the
 //!   binary holds no schema compiler, and a schema that is not in the catalog is an error.
+//! - `schemars`: generated types implement `JsonSchema`, as rmcp's `#[tool]` needs. `toolgate-rmcp`
+//!   turns it on.
 
 #[cfg(feature = "dynamic")]
 mod cache;
@@ -38,17 +40,22 @@ mod catalog;
 mod fallback;
 mod generated;
 mod macros;
+mod parse;
+mod provider;
 mod registry;
 mod tool;
+mod typed;
 mod validator;
 
 pub use catalog::Catalog;
+pub use provider::Provider;
 pub use registry::{Error, Registry};
 pub use serde_json;
 pub use tool::Tool;
 pub use toolgate_core::format::Formats;
 pub use toolgate_core::refusal::{BuildError, Code};
 pub use toolgate_core::report::{Violation, Violations};
+pub use typed::CallError;
 pub use validator::Validator;
 
 /// What generated code uses. It changes in any release.
@@ -69,6 +76,11 @@ pub mod __private {
     pub use toolgate_core::{length, pattern};
     #[cfg(feature = "macros")]
     pub use toolgate_macros::validated_tool;
+
+    /// What generated types use.
+    pub mod typed {
+        pub use crate::typed::*;
+    }
 
     pub use crate::catalog::{Slot, catalog, index, slots_for};
     pub use crate::generated::{Generated, Parsed, excerpt, part, refuse};

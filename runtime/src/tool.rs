@@ -76,6 +76,21 @@ impl Tool {
     ) -> Result<(), Violations> {
         self.input().check_arguments(arguments)
     }
+
+    /// Checks `arguments` that are JSON text. Empty text counts as `{}`, since providers send it.
+    ///
+    /// # Errors
+    /// With a report that can go back to the caller.
+    #[inline]
+    pub fn check_arguments_json(&self, arguments: &[u8]) -> Result<(), Violations> {
+        self.input().validate_json(arguments_text(arguments))
+    }
+}
+
+/// The JSON that a call's `arguments` stand for.
+#[inline]
+pub(crate) fn arguments_text(arguments: &[u8]) -> &[u8] {
+    if arguments.iter().all(u8::is_ascii_whitespace) { b"{}" } else { arguments }
 }
 
 impl fmt::Debug for Tool {

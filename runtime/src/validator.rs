@@ -129,7 +129,7 @@ impl Validator {
     }
 
     #[inline]
-    fn program(&self) -> (&Program, &Roots) {
+    pub(crate) fn program(&self) -> (&Program, &Roots) {
         match &self.0 {
             Engine::Generated(generated, _) => (generated.program, &generated.roots),
             #[cfg(feature = "dynamic")]

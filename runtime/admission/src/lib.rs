@@ -18,6 +18,7 @@ mod keyword;
 mod lower;
 mod pack;
 pub mod pattern;
+mod resolved;
 mod simplify;
 mod subschemas;
 
@@ -32,6 +33,7 @@ pub use dialect::Dialect;
 use document::Document;
 pub use keyword::Keyword;
 use lower::Shared;
+pub use resolved::Resolved;
 use simplify::Simplifier;
 pub use subschemas::Subschemas;
 

@@ -2,14 +2,13 @@
 
 use std::fmt;
 
-use bumpalo::Bump;
-use serde_json::{Value, json};
-use toolgate_core::interpret;
+use serde_json::Value;
+use toolgate_core::format::Formats;
 use toolgate_core::refusal::BuildError;
 
+use crate::Resolved;
 use crate::dialect::Dialect;
 use crate::document::Document;
-use crate::{Compiler, Simplifier, lower, pack};
 
 /// The schema positions of a document.
 pub struct Subschemas<'s>(Document<'s>);
@@ -45,17 +44,9 @@ impl<'s> Subschemas<'s> {
         if asked.is_empty() {
             return Ok(Vec::new());
         }
-        let document = Document::admit(self.0[0].value)?;
-        let positions: Vec<_> = asked.iter().filter_map(|it| document.position_of(it)).collect();
-        let arena = Bump::new();
-        let mut compiler = Compiler::new(&arena);
-        let (drafts, root) =
-            lower::as_properties(&document, &positions, &arena, &mut compiler.shared)?;
-        let roots = pack::pack(&mut compiler.shared.writer, Simplifier::new(drafts), root);
-        let program = compiler.finish();
-        let accepts = |id: &usize| {
-            interpret::is_valid(&program, roots.verdict, &json!({ id.to_string(): null }))
-        };
-        Ok(positions.iter().map(accepts).collect())
+        let document = Resolved::of(self.0[0].value)?;
+        let with_null = |subschema: &&Value| Some((document.number_of(subschema)?, &Value::Null));
+        document
+            .accept(&asked.iter().filter_map(with_null).collect::<Vec<_>>(), Formats::Annotation)
     }
 }

@@ -10,6 +10,7 @@
 
 mod compact;
 pub mod context;
+pub mod decode;
 pub mod equality;
 pub mod format;
 pub mod interpret;

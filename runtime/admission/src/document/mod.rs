@@ -34,7 +34,7 @@ pub(crate) enum Step<'s> {
 pub(crate) struct Position<'s> {
     pub value: &'s Value,
     /// The enclosing position, the keyword there, and the name or index below the keyword.
-    parent: Option<(PositionId, &'s str, Option<Step<'s>>)>,
+    pub parent: Option<(PositionId, &'s str, Option<Step<'s>>)>,
     pub resource: usize,
     pub reference: Option<Target<'s>>,
     pub dynamic_reference: Option<Target<'s>>,

@@ -43,10 +43,11 @@ pub(crate) fn lower<'a>(
 pub(crate) fn as_properties<'a>(
     document: &Document<'a>,
     positions: &[PositionId],
+    formats: Option<FormatLookup>,
     arena: &'a Bump,
     shared: &mut Shared<'_>,
 ) -> Result<(Drafts<'a>, NodeId), BuildError> {
-    let (mut lowering, _) = lower_all(document, None, arena, shared)?;
+    let (mut lowering, _) = lower_all(document, formats, arena, shared)?;
     let property = |&id: &PositionId| {
         (&*arena.alloc_str(&id.to_string()), lowering.node_at(id, Scopes::EMPTY))
     };

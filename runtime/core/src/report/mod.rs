@@ -9,11 +9,13 @@ mod containers;
 mod explain;
 mod fault;
 mod location;
+mod misfit;
 mod outline;
 mod union;
 mod violation;
 mod wording;
 
+pub(crate) use misfit::Misfit;
 pub use violation::{Violation, Violations};
 
 use self::explain::Explainer;
@@ -70,7 +72,9 @@ fn explain_text(program: &Program, roots: &Roots, text: &[u8]) -> Violations {
             );
             return explain_any(program, roots, value.view());
         }
-        Err(ParseError::Malformed(error)) => malformed(&error),
+        Err(ParseError::Malformed(error)) => {
+            return Violations::of_text(malformed(&error), error.is_eof());
+        }
         Err(ParseError::Repeated(repeat)) => {
             let (line, column) = line_and_column(text, repeat.offset);
             let name = Printable::quoted(&repeat.name);
@@ -80,9 +84,7 @@ fn explain_text(program: &Program, roots: &Roots, text: &[u8]) -> Violations {
             )
         }
     };
-    let mut report = Violations::default();
-    report.push(violation);
-    report
+    Violations::of_text(violation, false)
 }
 
 fn malformed(error: &serde_json::Error) -> Violation {

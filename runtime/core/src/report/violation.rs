@@ -62,7 +62,8 @@ impl Violation {
     }
 
     /// The keyword that failed. It is `limit` for a limit, `json` for text that is malformed or
-    /// repeats a key, and `false` for the schema `false` as a whole.
+    /// repeats a key, `false` for the schema `false` as a whole, and `representation` for a valid
+    /// value that its Rust type cannot hold.
     #[must_use]
     pub fn keyword(&self) -> &'static str {
         self.keyword
@@ -118,9 +119,15 @@ impl Serialize for Violation {
 pub struct Violations {
     list: Vec<Violation>,
     has_more: bool,
+    is_truncated: bool,
 }
 
 impl Violations {
+    /// The report for text that does not stand for one value.
+    pub(super) fn of_text(violation: Violation, is_truncated: bool) -> Self {
+        Self { list: vec![violation], has_more: false, is_truncated }
+    }
+
     /// Adds `violation`, unless it says nothing new or there is no room.
     pub(super) fn push(&mut self, violation: Violation) {
         const FRAME: usize = 64;
@@ -159,6 +166,13 @@ impl Violations {
     pub fn has_more(&self) -> bool {
         self.has_more
     }
+
+    /// Whether the instance was JSON text that ends too soon, as when a model runs out of tokens.
+    /// Text that goes wrong before its end is malformed, and not truncated.
+    #[must_use]
+    pub fn is_truncated(&self) -> bool {
+        self.is_truncated
+    }
 }
 
 impl<'a> IntoIterator for &'a Violations {
@@ -187,7 +201,7 @@ impl fmt::Debug for Violations {
         f.debug_struct("Violations")
             .field("list", &self.list)
             .field("has_more", &self.has_more)
-            .finish()
+            .finish_non_exhaustive()
     }
 }
 

@@ -184,7 +184,7 @@ impl Scanner<'_> {
 
     /// The position of a member's value in the object at `at`. A malformed object may hide the
     /// member; it fails later, when it is read in full.
-    fn find_member(&mut self, wanted: &str, at: usize, depth: u32) -> Option<usize> {
+    pub(super) fn find_member(&mut self, wanted: &str, at: usize, depth: u32) -> Option<usize> {
         if self.gave_up {
             return None;
         }

@@ -7,6 +7,7 @@
 //! Whatever is rare goes to the interpreter: one value at a time where possible, and the whole text
 //! once branches have read it several times over.
 
+mod cursor;
 mod indexed;
 mod logic;
 mod number;
@@ -24,6 +25,7 @@ use crate::number::Num;
 use crate::program::{ArrayRule, At, NodeId, ObjectRule, Program, Roots, Shortcut, Types};
 use crate::view::{Json, View};
 
+pub(crate) use cursor::Cursor;
 pub(crate) use repeats::{ParseError, parse};
 
 /// Whether `text` is well-formed and valid.

@@ -1,0 +1,65 @@
+//! The report for a valid instance that its Rust type cannot hold.
+
+use super::location::{Segment, Trail};
+use super::{Violation, Violations};
+
+/// What does not fit, and where. The path grows while decoding unwinds.
+#[derive(Debug)]
+pub(crate) struct Misfit {
+    /// It holds no value of the instance.
+    pub message: String,
+    steps_backwards: Vec<Step>,
+}
+
+#[derive(Debug)]
+enum Step {
+    Name(String),
+    Index(usize),
+}
+
+impl Misfit {
+    #[cold]
+    pub fn new(message: String) -> Self {
+        Self { message, steps_backwards: Vec::new() }
+    }
+
+    /// Something for which no more exact words can be had.
+    #[cold]
+    pub fn unexplained() -> Self {
+        Self::new("matches the schema, but is not a value that the tool can take".to_owned())
+    }
+
+    #[cold]
+    pub fn in_member(&mut self, name: &str) {
+        self.steps_backwards.push(Step::Name(name.to_owned()));
+    }
+
+    #[cold]
+    pub fn in_item(&mut self, index: usize) {
+        self.steps_backwards.push(Step::Index(index));
+    }
+
+    #[cold]
+    pub fn report(&self) -> Violations {
+        let path = |out: &mut String| write_path(&Trail::ROOT, &self.steps_backwards, out);
+        let mut report = Violations::default();
+        report.push(Violation::new(
+            "representation",
+            |_| {},
+            path,
+            |out| out.push_str(&self.message),
+        ));
+        report
+    }
+}
+
+fn write_path(trail: &Trail<'_>, steps_backwards: &[Step], out: &mut String) {
+    const MOST_BYTES: usize = 400;
+    match steps_backwards {
+        [] => trail.write(out, MOST_BYTES),
+        [rest @ .., Step::Name(name)] => write_path(&trail.then(Segment::Name(name)), rest, out),
+        [rest @ .., Step::Index(index)] => {
+            write_path(&trail.then(Segment::Index(*index)), rest, out);
+        }
+    }
+}
