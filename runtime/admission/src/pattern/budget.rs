@@ -65,10 +65,12 @@ impl Reserve {
     pub(super) const FULL: Self = Self { table_work: 600_000, table_bytes: 96 << 10 };
 
     pub(super) fn add_to(&self, own: &Allowance) -> Allowance {
+        // Room without the work to fill it would only make failing attempts longer.
+        let table_bytes = if self.table_work == 0 { 0 } else { self.table_bytes };
         Allowance {
             ranges: own.ranges,
             table_work: own.table_work + self.table_work,
-            table_bytes: own.table_bytes + self.table_bytes,
+            table_bytes: own.table_bytes + table_bytes,
         }
     }
 
