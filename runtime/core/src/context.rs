@@ -3,18 +3,24 @@
 //! Only schemas that could be costly touch this. The compiler puts a guard on every cycle and on
 //! every long chain or wide fan of nodes, and a schema with none of those runs without a context.
 
+use std::mem::ManuallyDrop;
+
 use foldhash::HashMap;
 
 use crate::equality::first_repeat;
 use crate::limit::{Limit, MAX_DEPTH, MAX_OPEN_GUARDS};
-use crate::pattern;
+use crate::pattern::{self, Matcher};
 use crate::stack::{self, Allowance};
 use crate::types::Types;
 use crate::view::{Json, Place};
 
 /// The state of one validation.
+#[derive(Debug, Default)]
+pub struct Context(Option<State>);
+
+/// Made on first use, which for most instances never comes.
 #[derive(Debug)]
-pub struct Context {
+struct State {
     limit: Option<Limit>,
     /// Those of a report's walk count too: they are on the same stack.
     open_guards: u32,
@@ -32,14 +38,7 @@ struct Remembered {
     keeps_failures: bool,
 }
 
-impl Default for Context {
-    #[inline]
-    fn default() -> Self {
-        Self::on(Allowance::CALLER)
-    }
-}
-
-impl Context {
+impl State {
     #[inline]
     fn on(stack: Allowance) -> Self {
         Self {
@@ -51,38 +50,57 @@ impl Context {
             remembered: None,
         }
     }
+}
+
+impl Context {
+    #[inline]
+    fn state(&mut self) -> &mut State {
+        self.0.get_or_insert_with(|| State::on(Allowance::CALLER))
+    }
 
     /// The verdict of `check`, which is no if it reached a limit.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn run(check: impl Fn(&mut Self) -> bool + Sync) -> bool {
         let (verdict, limit) = Self::with_enough_stack(check);
         verdict && limit.is_none()
     }
 
     /// The result of `job`, and the first limit that it reached.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn with_enough_stack<T: Send>(
         job: impl Fn(&mut Self) -> T + Sync,
     ) -> (T, Option<Limit>) {
-        let mut context = Self::default();
-        let result = job(&mut context);
-        if context.limit == Some(Limit::Stack) {
-            return Self::on_larger_stacks(&job, result);
+        match Self::once(&job) {
+            (result, Some(Limit::Stack)) => Self::on_larger_stacks(job, result),
+            outcome => outcome,
         }
-        (result, context.limit)
+    }
+
+    /// The result of `job` on the caller's stack, and the first limit that it reached.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn once<T>(job: impl FnOnce(&mut Self) -> T) -> (T, Option<Limit>) {
+        // Dropping is a call, which a context that was never used is spared.
+        let mut context = ManuallyDrop::new(Self::default());
+        let result = job(&mut context);
+        (result, if context.0.is_none() { None } else { context.finish() })
+    }
+
+    #[inline(never)]
+    fn finish(&mut self) -> Option<Limit> {
+        self.0.take()?.limit
     }
 
     #[cold]
     #[inline(never)]
     fn on_larger_stacks<T: Send>(
-        job: &(dyn Fn(&mut Self) -> T + Sync),
+        job: impl Fn(&mut Self) -> T + Sync,
         first: T,
     ) -> (T, Option<Limit>) {
         let mut outcome = (first, Some(Limit::Stack));
         stack::retry(&mut |allowance| {
-            let mut context = Self::on(allowance);
-            outcome = (job(&mut context), context.limit);
-            context.limit != Some(Limit::Stack)
+            let mut context = Self(Some(State::on(allowance)));
+            outcome = (job(&mut context), context.limit());
+            context.limit() != Some(Limit::Stack)
         });
         outcome
     }
@@ -90,12 +108,12 @@ impl Context {
     /// The first limit that was reached.
     #[inline]
     pub(crate) fn limit(&self) -> Option<Limit> {
-        self.limit
+        self.0.as_ref()?.limit
     }
 
     #[cold]
     pub(crate) fn reach(&mut self, limit: Limit) -> bool {
-        self.limit.get_or_insert(limit);
+        self.state().limit.get_or_insert(limit);
         false
     }
 
@@ -114,15 +132,17 @@ impl Context {
     ) -> bool {
         const WORTH_A_TABLE: u64 = 256;
 
-        let is_ordinary = self.limit.is_none() && depth < MAX_DEPTH && self.remembered.is_none();
-        self.work += 1;
+        let state = self.state();
+        let is_ordinary = state.limit.is_none() && depth < MAX_DEPTH && state.remembered.is_none();
+        state.work += 1;
+        let work_before = state.work;
         if !is_ordinary && let Some(verdict) = self.settled(node, place, depth) {
             return verdict;
         }
-        let work_before = self.work;
         let verdict = self.open_guard() && check(self);
         self.close_guard();
-        if self.remembered.is_some() || self.work - work_before >= WORTH_A_TABLE {
+        let state = self.state();
+        if state.remembered.is_some() || state.work - work_before >= WORTH_A_TABLE {
             self.remember(node, place, verdict, work_before);
         }
         verdict
@@ -131,51 +151,61 @@ impl Context {
     /// Counts one more open guard. False if that reaches a limit.
     #[inline]
     pub(crate) fn open_guard(&mut self) -> bool {
-        self.open_guards += 1;
-        if self.open_guards > MAX_OPEN_GUARDS {
+        let state = self.state();
+        state.open_guards += 1;
+        if state.open_guards > MAX_OPEN_GUARDS {
             self.reach(Limit::Nesting)
         } else {
-            !self.stack.is_spent() || self.reach(Limit::Stack)
+            !state.stack.is_spent() || self.reach(Limit::Stack)
         }
     }
 
     #[inline]
     pub(crate) fn close_guard(&mut self) {
-        self.open_guards -= 1;
+        self.state().open_guards -= 1;
     }
 
     /// The verdict, if a limit or an earlier result decides it.
     fn settled(&mut self, node: usize, place: Place, depth: u32) -> Option<bool> {
         let levels = depth + u32::from(place.kind.intersects(Types::ARRAY.or(Types::OBJECT)));
-        if self.limit.is_some() {
+        if self.limit().is_some() {
             Some(false)
         } else if levels > MAX_DEPTH {
             Some(self.reach(Limit::Depth))
         } else {
-            self.remembered.as_ref()?.verdicts.get(&(node, place)).copied()
+            self.state().remembered.as_ref()?.verdicts.get(&(node, place)).copied()
         }
     }
 
     #[cold]
     fn remember(&mut self, node: usize, place: Place, verdict: bool, work_before: u64) {
         const WORTH_AN_ENTRY: u64 = 8;
-        let remembered = self.remembered.get_or_insert_default();
-        if self.work - work_before >= WORTH_AN_ENTRY || remembered.keeps_failures && !verdict {
+        let state = self.state();
+        let remembered = state.remembered.get_or_insert_default();
+        if state.work - work_before >= WORTH_AN_ENTRY || remembered.keeps_failures && !verdict {
             remembered.verdicts.insert((node, place), verdict);
-            self.work = work_before;
+            state.work = work_before;
         }
     }
 
     /// From now on, remembers every guard that fails. A report asks about those at each level.
     pub(crate) fn keep_failures(&mut self) {
-        self.remembered.get_or_insert_default().keeps_failures = true;
+        self.state().remembered.get_or_insert_default().keeps_failures = true;
     }
 
     /// Whether the pattern with this `code` matches somewhere in `text`.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn matches(&mut self, code: &[u8], text: &str) -> bool {
-        self.limit.is_none()
+        if !Matcher::of(code).is_budgeted() {
+            return pattern::is_match(code, text);
+        }
+        self.matches_within_budget(code, text)
+    }
+
+    fn matches_within_budget(&mut self, code: &[u8], text: &str) -> bool {
+        self.limit().is_none()
             && self
+                .state()
                 .pattern_steps
                 .matches(code, text)
                 .unwrap_or_else(|| self.reach(Limit::PatternSteps))

@@ -34,7 +34,7 @@ impl<'a> Schemas<'a> {
     }
 
     /// The next schema. Those that accept everything may be left out.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn next(&mut self, cx: &mut Context) -> Option<(Giver, NodeId)> {
         if let Some(node) = self.declared.take() {
             return Some((Giver::Properties, node));

@@ -21,7 +21,7 @@ impl Types {
 
 impl Types {
     /// No set holds this without `INTEGER`, so it can stand for "every number".
-    pub(crate) const FRACTION: Self = Self(1 << 2);
+    const FRACTION: Self = Self(1 << 2);
 
     /// The six kinds of JSON value.
     pub const KINDS: [Self; 6] =

@@ -15,15 +15,16 @@ pub trait Json: Sized + Sync {
     /// Whether `types` holds every value of this one's kind.
     #[inline]
     fn is_covered_by(&self, types: Types) -> bool {
-        // The bits follow the order of the variants, so this is a shift and not a jump.
-        types.intersects(match self.view() {
-            View::Null => Types::NULL,
-            View::Bool(_) => Types::BOOLEAN,
-            View::Number(_) => Types::FRACTION,
-            View::String(_) => Types::STRING,
-            View::Array(_) => Types::ARRAY,
-            View::Object(_) => Types::OBJECT,
-        })
+        // The bits of a set follow the order of the variants, so this is a shift and not a jump.
+        let bit = match self.view() {
+            View::Null => 0,
+            View::Bool(_) => 1,
+            View::Number(_) => 2,
+            View::String(_) => 3,
+            View::Array(_) => 4,
+            View::Object(_) => 5,
+        };
+        u32::from(types.0) >> bit & 1 != 0
     }
 }
 
@@ -77,7 +78,7 @@ impl Members<Value> for Map<String, Value> {
 
     fn member(&self, name: &str) -> Option<&Value> {
         // Lengths settle most of these comparisons, where the map would hash or order the names.
-        const CHEAPER_THAN_A_LOOK_UP: usize = 8;
+        const CHEAPER_THAN_A_LOOK_UP: usize = 12;
         if self.len() > CHEAPER_THAN_A_LOOK_UP {
             return self.get(name);
         }

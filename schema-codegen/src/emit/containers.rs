@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
-use toolgate_core::program::{At, Bounds, Member, NodeId, ObjectRule, PatternProperty, Text};
+use toolgate_core::program::{At, Bounds, NodeId, ObjectRule, PatternProperty, Text};
 
 use super::arms::Arms;
 use super::condition::{Condition, ensure};
@@ -97,7 +97,7 @@ impl Functions<'_> {
         let is_large = !fits_a_match(program.list(rule.members.entries).map(|entry| entry.name));
         let mut arms = Arms::default();
         for (position, entry) in program.list(rule.members.entries).enumerate() {
-            let Member { declared: node, required_bit, .. } = entry.value;
+            let (node, required_bit) = (entry.value.declared(), entry.value.required_bit);
             let name = program.text(entry.name);
             self.set_topic(name);
             let check = node.map_or_else(|| undeclared.clone(), |node| self.check_child(node));

@@ -199,10 +199,8 @@ impl<'a, 'p> Pass<'a, 'p> {
         }
         self.states[draft.index()] = State::Packed(if cost.weight > HEAVIEST {
             let guard = self.guard(id);
-            (
-                program::NodeId::new(self.writer.node(guard), Types::NONE, Shortcut::None),
-                Cost::GUARD,
-            )
+            let shortcut = Shortcut::Clause(guard.logic.start);
+            (program::NodeId::new(self.writer.node(guard), Types::NONE, shortcut), Cost::GUARD)
         } else if id == program::NodeId::ANY || id == program::NodeId::NEVER {
             (id, Cost::default())
         } else {

@@ -51,6 +51,12 @@ impl Pass<'_, '_> {
                 .iter()
                 .filter(|rule| rule.1.is_limited)
                 .fold(Types::NONE, |kinds, rule| kinds.or(rule.0)),
+            needs_parsing: clauses
+                .iter()
+                .filter(|clause| matches!(clause.logic, program::Logic::Unevaluated(_)))
+                .fold(draft.values.map_or(Types::NONE, |values| values.scope), |kinds, clause| {
+                    kinds.or(clause.scope)
+                }),
             is_logic_limited: logic_cost.is_limited,
             values: draft.values.map(|values| self.values(values)),
             string: self.writer.list(draft.string.iter().copied()),
@@ -126,7 +132,16 @@ impl Pass<'_, '_> {
         let ArrayRule { length, unique, is_draft7_tuple, .. } = *draft;
         let is_vacuous = rest == program::NodeId::ANY
             && *draft == ArrayRule { rest: draft.rest, ..ArrayRule::ANY };
-        let rule = program::ArrayRule { rest, length, prefix, unique, contains, is_draft7_tuple };
+        let is_a_list = prefix.is_empty() && !unique && contains.is_none();
+        let rule = program::ArrayRule {
+            rest,
+            length,
+            is_a_list,
+            prefix,
+            unique,
+            contains,
+            is_draft7_tuple,
+        };
         let packed = ((!is_vacuous).then(|| self.writer.part(rule)), cost);
         self.parts.arrays.insert(address(draft), packed);
         packed
@@ -135,6 +150,7 @@ impl Pass<'_, '_> {
     /// None if it accepts every object.
     fn object(&mut self, draft: &ObjectRule<'_>) -> Packed<Option<At<program::ObjectRule>>> {
         const ANY: program::NodeId = program::NodeId::ANY;
+        const MOST_SOUGHT: usize = 8;
         const MASK_BITS: usize = program::ObjectRule::MASK_BITS;
         if let Some(&known) = self.parts.objects.get(&address(draft)) {
             return known;
@@ -172,7 +188,14 @@ impl Pass<'_, '_> {
         };
         declared.extend(required.iter().map(|&name| (name, None)));
         let member = |(name, declared)| {
-            (name, Member { only: only(declared), required_bit: bit(name), declared })
+            (
+                name,
+                Member {
+                    only: only(declared),
+                    required_bit: bit(name),
+                    property: declared.unwrap_or(program::NodeId::BY_NAME),
+                },
+            )
         };
         let members: Vec<_> = declared.into_iter().map(member).collect();
 
@@ -182,7 +205,12 @@ impl Pass<'_, '_> {
             && draft.length == Bounds::ANY;
         let (unlisted, required_mask) =
             (only(None), masked.iter().fold(0, |mask, _| mask << 1 | 1));
+        let is_sparse = members.len() <= MOST_SOUGHT
+            && unlisted == ANY
+            && draft.length == Bounds::ANY
+            && !cost.is_limited;
         let rule = (!is_vacuous).then(|| program::ObjectRule {
+            is_sparse,
             needs_more_than_a_pass: draft.length != Bounds::ANY || required.len() > MASK_BITS,
             required: self.writer.list(required),
             patterns: self.writer.list(patterns),

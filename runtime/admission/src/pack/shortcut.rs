@@ -2,7 +2,8 @@
 
 use toolgate_core::number::Num;
 use toolgate_core::program::{
-    At, Bounds, Node, NumberCheck, NumberRange, Program, Shortcut, StringCheck, Types, Writer,
+    At, Bounds, Clause, Logic, Node, NodeId, NumberCheck, NumberRange, Program, Shortcut,
+    StringCheck, Types, Writer,
 };
 
 /// The shortcut for the first kind of value, of those that are not `plain`, which can have one.
@@ -28,7 +29,33 @@ pub(super) fn of(writer: &mut Writer, node: &Node, plain: Types) -> Shortcut {
         }
         _ => None,
     };
-    Types::KINDS.into_iter().filter(is_open).find_map(shortcut).unwrap_or(Shortcut::None)
+    let own = Types::KINDS.into_iter().filter(is_open).find_map(shortcut);
+    own.or_else(|| listed_branch(writer.program(), node))
+        .or_else(|| only_clause(writer, node))
+        .unwrap_or(Shortcut::None)
+}
+
+/// The node's logic, for the kinds of which it asks nothing else.
+fn only_clause(writer: &mut Writer, node: &Node) -> Option<Shortcut> {
+    // Reports ask the simplified form, and a lone `integer` is not a whole kind.
+    let clause = writer.program().item(node.logic, 0).filter(|_| node.simplified.is_none())?;
+    let others = writer.program().list(node.logic).skip(1);
+    let kinds =
+        others.map(|other| other.scope).fold(node.unchecked.and(clause.scope), Types::without);
+    let scope = if kinds.contains(Types::NUMBER) { kinds } else { kinds.without(Types::NUMBER) };
+    (scope != Types::NONE).then(|| Shortcut::Clause(writer.part(Clause { scope, ..clause })))
+}
+
+/// The list of a union such as "one of these names, or whatever matches this pattern".
+fn listed_branch(program: &Program, node: &Node) -> Option<Shortcut> {
+    let mut logic = program.list(node.logic).filter(|clause| clause.scope.contains(Types::STRING));
+    let (Logic::Any(branches), None) = (logic.next()?.logic, logic.next()) else { return None };
+    let is_all_there_is = node.unchecked.contains(Types::STRING) && !node.is_logic_limited;
+    program
+        .list(branches)
+        .find_map(NodeId::choice)
+        .filter(|_| is_all_there_is)
+        .map(Shortcut::Choice)
 }
 
 /// The lengths that a node allows, if it asks nothing else of a string.

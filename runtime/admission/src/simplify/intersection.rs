@@ -1,9 +1,9 @@
 //! Merges nodes that all apply, so that an object or array is visited once.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::Simplifier;
-use crate::ir::{ArrayRule, Logic, Node, NodeId, ObjectRule, Types};
+use crate::ir::{ArrayRule, Logic, MapNodes, Node, NodeId, ObjectRule, Types};
 
 impl<'a> Simplifier<'a> {
     /// A node that accepts what all of the simplified `parts` do.
@@ -37,7 +37,28 @@ impl<'a> Simplifier<'a> {
         };
         merged.logic =
             self.drafts.arena.alloc_slice_copy(&[merged.logic, rest.as_slice()].concat());
+        let merged = self.spread_over_cases(&merged).unwrap_or(merged);
         self.drafts.add(merged)
+    }
+
+    /// Moves a small rule for objects into each case of the tagged union beside it, so that an
+    /// object is visited by its case alone.
+    fn spread_over_cases(&mut self, node: &Node<'a>) -> Option<Node<'a>> {
+        const MOST_COPIED: usize = 256;
+        let (rule, &[Logic::Tagged(tagged)]) = (node.object?, node.logic) else { return None };
+        let copied = (rule.width() + 1) * (tagged.cases.len() + 2);
+        (copied <= MOST_COPIED && self.spend(copied)).then_some(())?;
+        let (arena, shared) =
+            (self.drafts.arena, self.drafts.add(Node { object: Some(rule), ..Node::ANY }));
+        let (mut spread, mut is_whole) = (HashMap::default(), true);
+        let logic = Logic::Tagged(tagged).map_nodes(arena, &mut |case| {
+            *spread.entry(case).or_insert_with(|| {
+                let both = self.deeper(|simplifier| simplifier.intersect(&[shared, case]));
+                is_whole &= both.is_some();
+                both.unwrap_or(case)
+            })
+        });
+        is_whole.then(|| Node { object: None, logic: arena.alloc_slice_copy(&[logic]), ..*node })
     }
 
     fn merge(&mut self, left: &Node<'a>, right: &Node<'a>) -> Option<Node<'a>> {

@@ -97,13 +97,13 @@ record! {
 
 impl Values {
     /// Whether `value` is listed, or of a kind that need not be.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn allows<J: Json>(&self, program: &Program, value: View<'_, J>) -> bool {
         !self.scope.intersects(value.kind()) || self.position(program, value).is_some()
     }
 
     /// Where `value` is listed.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn position<J: Json>(&self, program: &Program, value: View<'_, J>) -> Option<u32> {
         match value {
             View::String(text) => self.strings.get(program, text),

@@ -20,6 +20,16 @@ impl<T> At<T> {
         Self(offset, PhantomData)
     }
 
+    /// The record that starts so many `bytes` after this one does.
+    #[inline(always)]
+    #[expect(
+        clippy::cast_possible_truncation,
+        reason = "a part of a program is shorter than the whole"
+    )]
+    pub(crate) const fn after<U>(self, bytes: usize) -> At<U> {
+        At::new(self.0.wrapping_add(bytes as u32))
+    }
+
     /// Where the record starts.
     #[inline]
     #[must_use]
@@ -82,6 +92,15 @@ pub struct List<T> {
 impl<T> List<T> {
     /// The list of nothing.
     pub const EMPTY: Self = Self { start: At::new(0), length: 0 };
+
+    /// Where each record is.
+    #[inline(always)]
+    pub(crate) fn places(self) -> impl Iterator<Item = At<T>>
+    where
+        T: Record,
+    {
+        (0..self.length).map(move |index| self.start.after(index as usize * T::SIZE))
+    }
 
     /// How many records there are.
     #[inline]

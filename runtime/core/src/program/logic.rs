@@ -13,6 +13,28 @@ record! {
     }
 }
 
+impl Clause {
+    /// Where the logic of the clause `at` a place is, if it applies to this `kind` of value. Whoever
+    /// acts on it reads it, so that its variant is branched on once.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn logic_for(program: &Program, at: At<Self>, kind: Types) -> Option<At<Logic>> {
+        program.get::<Types>(at.after(0)).intersects(kind).then_some(at.after(Types::SIZE))
+    }
+
+    /// [`logic_for`](Self::logic_for) each of the `clauses`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn each_for(
+        program: &Program,
+        clauses: List<Self>,
+        kind: Types,
+    ) -> impl Iterator<Item = At<Logic>> {
+        clauses.places().filter_map(
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            move |at| Self::logic_for(program, at, kind),
+        )
+    }
+}
+
 record! {
     /// A keyword that applies other nodes to the same instance.
     pub enum Logic {
@@ -131,9 +153,27 @@ impl Tagged {
     }
 }
 
+/// How many of the `nodes` are counted, up to `enough`.
+#[inline(never)]
+fn count(
+    program: &Program,
+    nodes: List<NodeId>,
+    enough: u32,
+    mut is_counted: impl FnMut(NodeId) -> bool,
+) -> u32 {
+    let mut count = 0;
+    for node in program.list(nodes) {
+        count += u32::from(is_counted(node));
+        if count == enough {
+            break;
+        }
+    }
+    count
+}
+
 impl Logic {
     /// The verdict, for the keywords that only combine the verdicts of other nodes.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn combine(
         self,
         program: &Program,
@@ -141,11 +181,9 @@ impl Logic {
     ) -> Option<bool> {
         Some(match self {
             Self::Ref(node, _) | Self::Guard(node) => holds(node),
-            Self::All(nodes) => program.list(nodes).all(holds),
-            Self::Any(nodes) => program.list(nodes).any(holds),
-            Self::One(nodes) => {
-                program.list(nodes).filter(|&node| holds(node)).take(2).count() == 1
-            }
+            Self::All(nodes) => count(program, nodes, 1, |node| !holds(node)) == 0,
+            Self::Any(nodes) => count(program, nodes, 1, holds) == 1,
+            Self::One(nodes) => count(program, nodes, 2, holds) == 1,
             Self::Not(node) => !holds(node),
             Self::If(condition, then, otherwise) => {
                 let branch = if holds(condition) { then } else { otherwise };

@@ -31,8 +31,8 @@ pub use rules::{
     ArrayRule, Bounds, Contains, FormatId, Member, NumberCheck, NumberRange, ObjectRule, Pattern,
     PatternProperty, StringCheck,
 };
-pub(crate) use table::Words;
 pub use table::{Entry, Table};
+pub(crate) use table::{Glance, Words};
 pub use writer::Writer;
 
 use crate::format::Format;
@@ -81,6 +81,15 @@ impl Program {
     #[must_use]
     pub fn get<T: Record>(&self, at: At<T>) -> T {
         read(&self.parts, at.offset())
+    }
+
+    /// A way to read the record `at` a place again and again. A loop that does so finds each field
+    /// in place, where it would otherwise copy them all to its stack first.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn reader<T: Record>(&self, at: At<T>) -> impl Fn() -> T + Copy {
+        let bytes = &self.parts[at.offset()..at.offset() + T::SIZE];
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        move || T::read(bytes)
     }
 
     /// The record at `index` in `list`, if it is that long.

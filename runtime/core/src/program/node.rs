@@ -4,8 +4,8 @@
 
 use super::record::{Record, record};
 use super::{
-    ArrayRule, At, Bounds, Clause, List, NumberCheck, NumberRange, ObjectRule, StringCheck, Table,
-    Types, Values,
+    ArrayRule, At, Bounds, Clause, List, Logic, NumberCheck, NumberRange, ObjectRule, Program,
+    StringCheck, Table, Types, Values,
 };
 
 record! {
@@ -19,6 +19,9 @@ record! {
         pub unchecked: Types,
         /// The kinds of instance that the logic can refuse.
         pub with_logic: Types,
+        /// The kinds that are listed or have an `unevaluated*` keyword. Such a container cannot be
+        /// judged as text.
+        pub needs_parsing: Types,
         /// The kinds for which the node, without its logic, can reach a limit.
         pub limited: Types,
         /// Whether its logic can.
@@ -49,6 +52,7 @@ impl Node {
             possible: types,
             unchecked: types,
             with_logic: Types::NONE,
+            needs_parsing: Types::NONE,
             limited: Types::NONE,
             is_logic_limited: false,
             values: None,
@@ -71,26 +75,37 @@ pub enum Shortcut {
     Object(At<ObjectRule>),
     /// An array need only satisfy this.
     Array(At<ArrayRule>),
-    /// A string need only be one of these.
+    /// A string among these passes. For any other, the node must be read.
     Choice(At<Table<u32>>),
     /// A string need only have this length.
     Length(At<Bounds>),
     /// A number in this range passes. For any other, the node must be read.
     Range(At<NumberRange>),
+    /// A value within its scope need only satisfy this.
+    Clause(At<Clause>),
 }
 
 /// Names a node, and says enough about it that most checks never read it.
 ///
-/// From the lowest bits: 8 for the types that it accepts unconditionally, 24 for its position, and
-/// 4 and 28 for a [`Shortcut`] and the offset of its part.
+/// From the lowest bits: 8 for the types that it accepts unconditionally, 6 of which one may say
+/// what [`Shortcut`] it has, 24 for its position, and 26 for the offset of the shortcut's part.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId(pub u64);
+
+const OBJECT: u64 = 1 << 8;
+const ARRAY: u64 = 1 << 9;
+const CHOICE: u64 = 1 << 10;
+const LENGTH: u64 = 1 << 11;
+const RANGE: u64 = 1 << 12;
+const CLAUSE: u64 = 1 << 13;
+const INDEX_SHIFT: u32 = 14;
+const OFFSET_SHIFT: u32 = 38;
 
 impl NodeId {
     /// Every program starts with the schema `true`.
     pub const ANY: Self = Self(Types::ALL.0 as u64);
     /// The schema `false` comes second.
-    pub const NEVER: Self = Self(1 << 8);
+    pub const NEVER: Self = Self(1 << INDEX_SHIFT);
     /// No node: it marks a member whose name must be checked or matched to find its schemas.
     pub const BY_NAME: Self = Self(0);
 
@@ -103,21 +118,22 @@ impl NodeId {
         assert!(index < 1 << 24, "the catalog has too many subschemas");
         let (tag, offset) = match shortcut {
             Shortcut::None => (0, 0),
-            Shortcut::Object(part) => (1, part.offset()),
-            Shortcut::Array(part) => (2, part.offset()),
-            Shortcut::Choice(part) => (3, part.offset()),
-            Shortcut::Length(part) => (4, part.offset()),
-            Shortcut::Range(part) => (5, part.offset()),
+            Shortcut::Object(part) => (OBJECT, part.offset()),
+            Shortcut::Array(part) => (ARRAY, part.offset()),
+            Shortcut::Choice(part) => (CHOICE, part.offset()),
+            Shortcut::Length(part) => (LENGTH, part.offset()),
+            Shortcut::Range(part) => (RANGE, part.offset()),
+            Shortcut::Clause(part) => (CLAUSE, part.offset()),
         };
-        let shortcut = if offset < 1 << 28 { (offset as u64) << 4 | tag } else { 0 };
-        Self(shortcut << 32 | (index as u64) << 8 | u64::from(plain.0))
+        let shortcut = if offset < 1 << 26 { (offset as u64) << OFFSET_SHIFT | tag } else { 0 };
+        Self(shortcut | (index as u64) << INDEX_SHIFT | u64::from(plain.0))
     }
 
     /// The position.
     #[inline(always)]
     #[must_use]
     pub const fn index(self) -> usize {
-        (self.0 >> 8 & 0xff_ffff) as usize
+        (self.0 >> INDEX_SHIFT & 0xff_ffff) as usize
     }
 
     /// The types that need no further check.
@@ -128,16 +144,45 @@ impl NodeId {
     }
 
     #[inline(always)]
-    pub(crate) const fn shortcut(self) -> Shortcut {
-        let offset = (self.0 >> 36) as u32;
-        match self.0 >> 32 & 0xf {
-            1 => Shortcut::Object(At::new(offset)),
-            2 => Shortcut::Array(At::new(offset)),
-            3 => Shortcut::Choice(At::new(offset)),
-            4 => Shortcut::Length(At::new(offset)),
-            5 => Shortcut::Range(At::new(offset)),
-            _ => Shortcut::None,
-        }
+    fn part<T>(self, tag: u64) -> Option<At<T>> {
+        (self.0 & tag != 0).then_some(At::new((self.0 >> OFFSET_SHIFT) as u32))
+    }
+
+    /// The part of [`Shortcut::Object`].
+    #[inline(always)]
+    pub(crate) fn object(self) -> Option<At<ObjectRule>> {
+        self.part(OBJECT)
+    }
+
+    /// The part of [`Shortcut::Array`].
+    #[inline(always)]
+    pub(crate) fn array(self) -> Option<At<ArrayRule>> {
+        self.part(ARRAY)
+    }
+
+    /// The part of [`Shortcut::Choice`].
+    #[inline(always)]
+    #[must_use]
+    pub fn choice(self) -> Option<At<Table<u32>>> {
+        self.part(CHOICE)
+    }
+
+    /// The part of [`Shortcut::Length`].
+    #[inline(always)]
+    pub(crate) fn length(self) -> Option<At<Bounds>> {
+        self.part(LENGTH)
+    }
+
+    /// The part of [`Shortcut::Range`].
+    #[inline(always)]
+    pub(crate) fn range(self) -> Option<At<NumberRange>> {
+        self.part(RANGE)
+    }
+
+    /// The logic of [`Shortcut::Clause`], if that applies to this `kind` of value.
+    #[inline(always)]
+    pub(crate) fn logic(self, program: &Program, kind: Types) -> Option<At<Logic>> {
+        Clause::logic_for(program, self.part(CLAUSE)?, kind)
     }
 }
 

@@ -1,7 +1,7 @@
 //! The keywords that apply to one type of instance.
 
 use super::record::{Record, record};
-use super::{List, NodeId, Program, Table, Text};
+use super::{Glance, List, NodeId, Program, Table, Text, Words};
 use crate::number::Num;
 
 record! {
@@ -119,6 +119,14 @@ record! {
 }
 
 impl NumberRange {
+    /// Whether it has every number whose digits before the point make `whole`.
+    #[inline]
+    pub(crate) fn has_all_from(self, whole: i64, is_negative: bool) -> bool {
+        self.has_fractions
+            && self.has_integer(whole)
+            && self.has_integer(if is_negative { whole - 1 } else { whole + 1 })
+    }
+
     #[inline]
     pub(crate) fn has_integer(self, integer: i64) -> bool {
         (self.min..=self.max).contains(&integer)
@@ -141,6 +149,8 @@ record! {
         pub rest: NodeId,
         /// `minItems` and `maxItems`.
         pub length: Bounds,
+        /// Whether there is nothing else to check.
+        pub is_a_list: bool,
         /// The schemas of the first items.
         pub prefix: List<NodeId>,
         /// `uniqueItems`.
@@ -182,6 +192,9 @@ record! {
         pub unlisted: NodeId,
         /// Whether `length` or a required name without a bit must be checked too.
         pub needs_more_than_a_pass: bool,
+        /// Whether it says nothing of other members, lists few, and cannot reach a limit. Seeking those
+        /// few then gives the verdict of a pass.
+        pub is_sparse: bool,
         /// `minProperties` and `maxProperties`.
         pub length: Bounds,
         /// `required`, in the order written.
@@ -202,8 +215,18 @@ record! {
         pub only: NodeId,
         /// Its bit in [`ObjectRule::required_mask`], or zero.
         pub required_bit: u64,
-        /// Its schema in `properties`, unless it stands only in `required`.
-        pub declared: Option<NodeId>,
+        /// Its schema in `properties`, or [`NodeId::BY_NAME`] if it stands only in `required`. An
+        /// `Option` here would cost every look-up a test.
+        pub property: NodeId,
+    }
+}
+
+impl Member {
+    /// Its schema in `properties`, if it has one.
+    #[inline]
+    #[must_use]
+    pub fn declared(self) -> Option<NodeId> {
+        (self.property != NodeId::BY_NAME).then_some(self.property)
     }
 }
 
@@ -221,10 +244,26 @@ impl ObjectRule {
     /// How many required names have a bit.
     pub const MASK_BITS: usize = u64::BITS as usize;
 
+    /// What the rule knows about `name`. If that takes a search, it is left to [`NodeId::BY_NAME`].
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn glance(&self, program: &Program, name: &[u8], words: Words) -> Member {
+        match self.members.glance(program, name, words) {
+            Glance::Found(member) => member,
+            Glance::Absent if words != Words::UNUSUAL => self.stranger(),
+            Glance::Absent | Glance::Unsure => Member { only: NodeId::BY_NAME, ..self.stranger() },
+        }
+    }
+
+    /// What the rule knows about `name`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(crate) fn member(&self, program: &Program, name: &str) -> Member {
+        self.members.get(program, name).unwrap_or(self.stranger())
+    }
+
     /// What the rule knows about a name that it does not list.
     #[inline]
     pub(crate) fn stranger(&self) -> Member {
-        Member { only: self.unlisted, required_bit: 0, declared: None }
+        Member { only: self.unlisted, required_bit: 0, property: NodeId::BY_NAME }
     }
 
     /// The required names that did not get a bit.
@@ -241,11 +280,11 @@ impl ObjectRule {
         program: &'p Program,
     ) -> impl Iterator<Item = (&'p str, NodeId)> + use<'p> {
         let entries = program.list(self.members.entries);
-        entries.filter_map(|entry| Some((program.text(entry.name), entry.value.declared?)))
+        entries.filter_map(|entry| Some((program.text(entry.name), entry.value.declared()?)))
     }
 
     /// The schema that `properties` gives `name`.
     pub(crate) fn property(&self, program: &Program, name: &str) -> Option<NodeId> {
-        self.members.get(program, name)?.declared
+        self.members.get(program, name)?.declared()
     }
 }

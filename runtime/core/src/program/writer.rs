@@ -6,7 +6,8 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use super::{
-    At, Const, FormatId, List, Named, Node, NodeId, Pattern, Program, Record, Text, Types,
+    At, Const, Entry, FormatId, List, Member, Named, Node, NodeId, Pattern, Program, Record, Text,
+    Types,
 };
 use crate::format::Format;
 use crate::number::Num;
@@ -53,8 +54,8 @@ impl Default for Writer {
         const AN_ORDINARY_TOOL: usize = 32;
         let copies = || Copies(HashMap::with_capacity_and_hasher(AN_ORDINARY_TOOL, <_>::default()));
         let mut parts = Vec::with_capacity(AN_ORDINARY_TOOL * 64);
-        // No part starts at zero, which marks a vacant slot.
-        parts.push(0);
+        // What a table's vacant slots lead to: an entry whose name is longer than any.
+        parts.resize(Entry::<Member>::SIZE, u8::MAX);
         let program = Program {
             nodes: Vec::with_capacity(AN_ORDINARY_TOOL * Node::SIZE / 2).into(),
             parts: parts.into(),

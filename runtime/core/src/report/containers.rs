@@ -80,7 +80,7 @@ impl<'a> Explainer<'a> {
         // One quick pass sets aside the members that may be at fault.
         let (mut suspects, mut found) = (SmallVec::<[_; 8]>::new(), 0);
         for (name, value) in members.each() {
-            let member = rule.members.get(program, name).unwrap_or(rule.stranger());
+            let member = rule.member(program, name);
             found |= member.required_bit;
             if member.only == NodeId::BY_NAME || !self.is_settled(member.only, value, site) {
                 if self.cx.limit().is_some() {

@@ -205,9 +205,9 @@ impl<'a> Explainer<'a> {
                 }
             }
             View::String(text) => {
-                for check in program.list(node.string) {
+                for check in node.string.places() {
                     if !self.interpreter().passes(check, text, self.cx) {
-                        self.fault(site, Fault::String(check));
+                        self.fault(site, Fault::String(program.get(check)));
                     }
                 }
             }

@@ -8,7 +8,9 @@ use super::{Scanner, number};
 use crate::compact::Compact;
 use crate::context::Context;
 use crate::interpret::Interpreter;
-use crate::program::{ArrayRule, At, Logic, Node, NodeId, ObjectRule, Program, Tagged, Types};
+use crate::program::{
+    ArrayRule, At, Clause, Logic, Node, NodeId, ObjectRule, Program, Tagged, Types,
+};
 use crate::view::{Json, View};
 
 impl Scanner<'_> {
@@ -20,29 +22,21 @@ impl Scanner<'_> {
             return self.skip_container(byte, at, depth);
         }
         let node = self.program.node(id);
-        if node.possible.contains(kind) && !node.with_logic.contains(kind) && node.values.is_none()
-        {
+        let progress = if !node.possible.contains(kind) {
+            Err(at)
+        } else if node.needs_parsing.contains(kind) {
+            self.interpret_parsed(id, at, depth)
+        } else if !node.with_logic.contains(kind) {
             return self.rule(&node, byte, at, depth);
-        }
-        self.with_logic(id, kind, at, depth)
-    }
-
-    #[inline(never)]
-    fn with_logic(&mut self, id: NodeId, kind: Types, at: usize, depth: u32) -> Progress {
-        let (node, byte) = (self.program.node(id), self.text[at]);
-        let has_rule = if byte == b'{' { node.object.is_some() } else { node.array.is_some() };
-        let mut logic = logic_for(self.program, &node, kind);
-        let progress = match (logic.next(), logic.next()) {
-            _ if !node.possible.contains(kind) => Err(at),
-            _ if needs_a_value(self.program, &node, kind) => self.interpret_parsed(id, at, depth),
-            (None, _) => self.rule(&node, byte, at, depth),
-            (Some(only), None)
-                if !has_rule && let Some(progress) = self.delegate(only, byte, at, depth) =>
-            {
-                progress
-            }
-            _ if byte == b'{' => self.indexed(id, at, depth),
-            _ => self.array_with_logic(&node, at, depth),
+        } else if let Some(logic) =
+            id.logic(self.program, kind).or_else(|| only_logic(self.program, id, kind))
+            && let Some(progress) = self.delegate(logic, byte, at, depth)
+        {
+            progress
+        } else if byte == b'{' {
+            self.indexed(id, at, depth)
+        } else {
+            self.array_with_logic(id, at, depth)
         };
         if progress == Err(at) {
             self.notice_reserved_first_key(at);
@@ -60,31 +54,41 @@ impl Scanner<'_> {
     }
 
     /// Leaves the container to another node, if `logic` passes just when some other node does.
-    fn delegate(&mut self, logic: Logic, byte: u8, at: usize, depth: u32) -> Option<Progress> {
+    #[inline(never)]
+    fn delegate(&mut self, logic: At<Logic>, byte: u8, at: usize, depth: u32) -> Option<Progress> {
         let program = self.program;
-        let node = match logic {
+        let node = match program.get(logic) {
             Logic::Ref(node, _) | Logic::Guard(node) => node,
             // The branch checks every occurrence of the tag.
-            Logic::Tagged(tagged) => {
-                let tagged = program.get(tagged);
+            Logic::Tagged(place) => {
+                let tagged = program.get(place);
                 let tag = self.find_member(program.text(tagged.tag), at, depth);
-                tag.map_or(tagged.absent, |at| self.case(&tagged, at))
+                tag.map_or(tagged.absent, |at| self.case(place, at))
             }
             Logic::Any(nodes) => {
                 let end =
                     program.list(nodes).find_map(|node| self.branch(node, byte, at, depth).ok());
                 return Some(end.ok_or(at));
             }
+            Logic::One(nodes) if let (Some(only), 1) = (program.item(nodes, 0), nodes.len()) => {
+                if !self.is_unambiguous(at, depth) {
+                    return Some(Err(at));
+                }
+                only
+            }
             _ => return None,
         };
         Some(self.open(|scanner| scanner.container(node, byte, at, depth)).unwrap_or(Err(at)))
     }
 
-    fn array_with_logic(&mut self, node: &Node, at: usize, depth: u32) -> Progress {
+    #[inline(never)]
+    fn array_with_logic(&mut self, id: NodeId, at: usize, depth: u32) -> Progress {
+        let node = &self.program.node(id);
         let (program, end) = (self.program, self.rule(node, b'[', at, depth)?);
-        for logic in logic_for(program, node, Types::ARRAY) {
-            if is_negative(logic) {
-                self.unambiguous(b'[', at, depth).map_err(|_| end)?;
+        for logic in Clause::each_for(program, node.logic, Types::ARRAY) {
+            let logic = program.get(logic);
+            if is_negative(logic) && !self.is_unambiguous(at, depth) {
+                return Err(end);
             }
             if logic.combine(program, |node| self.branch(node, b'[', at, depth).is_ok())
                 != Some(true)
@@ -128,13 +132,22 @@ impl Scanner<'_> {
     }
 
     /// Reads a container, if it is well-formed and repeats no key at any level.
-    pub(super) fn unambiguous(&mut self, byte: u8, at: usize, depth: u32) -> Progress {
+    fn unambiguous(&mut self, byte: u8, at: usize, depth: u32) -> Progress {
         if self.gave_up {
             return Err(at);
         }
         let progress = self.without_repeats(byte, at, depth, &mut None);
         self.charge(at, progress);
-        progress
+        progress.inspect(|&end| {
+            if !self.unambiguous.contains(&at) {
+                self.unambiguous = at..end;
+            }
+        })
+    }
+
+    /// Whether the container at `at` is well-formed and repeats no key at any level.
+    pub(super) fn is_unambiguous(&mut self, at: usize, depth: u32) -> bool {
+        self.unambiguous.contains(&at) || self.unambiguous(self.text[at], at, depth).is_ok()
     }
 
     /// Parses a container, and puts a `question` about it to the interpreter.
@@ -160,15 +173,17 @@ impl Scanner<'_> {
     }
 
     /// The branch that the tag whose value is at `at` chooses.
-    pub(super) fn case(&mut self, tagged: &Tagged, at: usize) -> NodeId {
-        let (program, text, values) = (self.program, self.text, self.program.get(tagged.values));
-        let position = |tag: View<'_, Compact<'_>>| values.position(program, tag);
+    #[inline(never)]
+    pub(super) fn case(&mut self, tagged: At<Tagged>, at: usize) -> NodeId {
+        let (program, text, tagged) = (self.program, self.text, self.program.reader(tagged));
+        let values = program.reader(tagged().values);
+        let position = |tag: View<'_, Compact<'_>>| values().position(program, tag);
         let position = match text.get(at) {
             Some(b'"') => Literal::read(text, at).ok().and_then(|tag| {
                 if tag.has_escapes {
                     return position(View::String(tag.decode(text, &mut Buffer::new())));
                 }
-                values.strings.find(program, tag.raw(text), tag.words(text))
+                values().strings.find(program, tag.raw(text), tag.words(text))
             }),
             None | Some(b'{' | b'[') => {
                 self.notice_reserved_first_key(at);
@@ -179,24 +194,31 @@ impl Scanner<'_> {
             }),
             Some(_) => syntax::word(text, at).ok().and_then(|(tag, _)| position(tag)),
         };
-        tagged.case(program, position)
+        tagged().case(program, position)
     }
 
     /// The position of a member's value in the object at `at`. A malformed object may hide the
     /// member; it fails later, when it is read in full.
+    #[inline(never)]
     pub(super) fn find_member(&mut self, wanted: &str, at: usize, depth: u32) -> Option<usize> {
         if self.gave_up {
             return None;
         }
         let text = self.text;
         let mut found = None;
-        let progress = syntax::object(text, at, depth, |name, byte, at| {
-            if name.bytes(text, &mut Buffer::new()) == wanted.as_bytes() {
-                found = Some(at);
-                return Err(at);
-            }
-            self.skip(byte, at, depth + 1)
-        });
+        let progress = syntax::object(
+            text,
+            at,
+            depth,
+            #[cfg_attr(not(debug_assertions), inline(always))]
+            |name, byte, at| {
+                if name.is(text, wanted) {
+                    found = Some(at);
+                    return Err(at);
+                }
+                self.skip_any(byte, at, depth + 1)
+            },
+        );
         self.charge(at, progress);
         found
     }
@@ -247,7 +269,7 @@ impl Scanner<'_> {
         }
         if rule.required.len() <= ObjectRule::MASK_BITS {
             // A repeated key has been counted twice.
-            return rule.length.min <= 1 || self.unambiguous(b'{', at, depth).is_ok();
+            return rule.length.min <= 1 || self.is_unambiguous(at, depth);
         }
         let progress = self.parsed(at, depth, |interpreter, value, _| {
             matches!(value, View::Object(members) if interpreter.has_unmasked::<Compact<'_>>(place, members))
@@ -256,24 +278,12 @@ impl Scanner<'_> {
     }
 }
 
-/// The logic of `node` that applies to this `kind` of container.
-#[inline]
-pub(super) fn logic_for<'p>(
-    program: &'p Program,
-    node: &Node,
-    kind: Types,
-) -> impl Iterator<Item = Logic> + use<'p> {
-    program
-        .list(node.logic)
-        .filter(move |clause| clause.scope.contains(kind))
-        .map(|clause| clause.logic)
-}
-
-/// Whether `node` has a keyword for this `kind` of container that only the interpreter checks.
-#[inline]
-pub(super) fn needs_a_value(program: &Program, node: &Node, kind: Types) -> bool {
-    node.values.is_some_and(|values| program.get(values).scope.contains(kind))
-        || logic_for(program, node, kind).any(|logic| matches!(logic, Logic::Unevaluated(_)))
+/// The logic of a node that asks nothing else of this `kind` of container.
+#[inline(never)]
+fn only_logic(program: &Program, id: NodeId, kind: Types) -> Option<At<Logic>> {
+    let node = program.node(id);
+    let mut logic = Clause::each_for(program, node.logic, kind);
+    logic.next().filter(|_| node.unchecked.contains(kind) && logic.next().is_none())
 }
 
 /// Whether `logic` can turn a failure into a pass. The failure must then not be due to the syntax,

@@ -5,9 +5,10 @@ use std::borrow::Cow;
 use smallvec::SmallVec;
 
 use super::Scanner;
+use super::string::Literal;
 use super::syntax::{self, Progress, token};
 use crate::compact::{Compact, is_reserved};
-use crate::program::Program;
+use crate::program::{Program, Words};
 
 /// Why text does not stand for one value.
 pub(crate) enum ParseError {
@@ -56,22 +57,36 @@ impl Scanner<'_> {
         repeat: &mut Option<Repeat>,
     ) -> Progress {
         let text = self.text;
-        let mut names = SmallVec::<[(usize, Cow<'_, [u8]>, usize); 24]>::new();
-        let end = syntax::object(text, at, depth, |name, byte, at| {
+        let mut literals = SmallVec::<[Literal; 24]>::new();
+        let (mut bits, mut may_repeat) = (0, false);
+        let end = syntax::members(text, at, depth, |name, byte, at| {
+            may_repeat |= name.words == Words::UNUSUAL || bits & name.words.bit() != 0;
+            bits |= name.words.bit();
+            literals.push(name.literal);
+            self.without_repeats(byte, at, depth + 1, repeat)
+        })?;
+        if !may_repeat || self.are_distinct(&literals, repeat) { Ok(end) } else { Err(end) }
+    }
+
+    /// Whether the names are distinct. If not, `repeat` is the first that is not.
+    #[inline(never)]
+    fn are_distinct(&mut self, literals: &[Literal], repeat: &mut Option<Repeat>) -> bool {
+        let text = self.text;
+        let decoded = |name: &Literal| {
             let decoded =
                 if name.has_escapes { name.to_vec(text).into() } else { Cow::from(name.raw(text)) };
             self.gave_up |= is_reserved(&decoded);
             // Lengths come first because they settle most comparisons.
-            names.push((decoded.len(), decoded, name.start - 1));
-            self.without_repeats(byte, at, depth + 1, repeat)
-        })?;
+            (decoded.len(), decoded, name.start - 1)
+        };
+        let mut names: SmallVec<[_; 24]> = literals.iter().map(decoded).collect();
         names.sort_unstable();
         let twins = names.windows(2).filter(|pair| pair[0].1 == pair[1].1);
         let Some((_, name, offset)) = twins.map(|pair| &pair[1]).min_by_key(|twin| twin.2) else {
-            return Ok(end);
+            return true;
         };
         *repeat =
             Some(Repeat { name: String::from_utf8_lossy(name).into_owned(), offset: *offset });
-        Err(end)
+        false
     }
 }

@@ -9,33 +9,33 @@ use crate::program::{Bounds, Words};
 pub(super) type Buffer = SmallVec<[u8; 512]>;
 
 const BLOCK: usize = 16;
+/// Long strings are read four blocks at a time.
+const STRIDE: usize = 4 * BLOCK;
 
 /// A well-formed string in the text, without its quotes.
 #[derive(Clone, Copy)]
 pub(super) struct Literal {
     pub start: usize,
-    end: usize,
+    pub end: usize,
     pub has_escapes: bool,
 }
 
 /// A bit for each quote, backslash and control character, and if `ASCII` for each byte above ASCII.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn stops<const ASCII: bool>(block: [u8; BLOCK]) -> u32 {
-    let bytes = u8x16::from_array(block);
-    let marks = bytes.simd_eq(u8x16::splat(b'"')) | bytes.simd_eq(u8x16::splat(b'\\'));
-    if ASCII {
-        // Read as signed, the bytes above ASCII are below a space too.
-        let low = i8x16::from_array(block.map(u8::cast_signed)).simd_lt(i8x16::splat(0x20));
-        marks.to_bitmask() | low.to_bitmask()
-    } else {
-        (marks | bytes.min(u8x16::splat(0x1f)).simd_eq(bytes)).to_bitmask()
-    }
+pub(super) fn stops<const ASCII: bool>(block: [u8; BLOCK]) -> u32 {
+    // With this bit flipped, a quote comes right after the control characters. The comparison is
+    // signed, so the top bit decides whether the bytes above ASCII come before them all.
+    let flipped: u8 = if ASCII { 0x02 } else { 0x82 };
+    let splat = |byte: u8| i8x16::splat(byte.cast_signed());
+    let bytes = i8x16::from_array(block.map(u8::cast_signed));
+    let low = (bytes ^ splat(flipped)).simd_lt(splat((b'"' ^ flipped) + 1));
+    (low | bytes.simd_eq(splat(b'\\'))).to_bitmask()
 }
 
 /// The position of the first stop from `at`, or the end of the text.
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn next_stop<const ASCII: bool>(text: &[u8], mut at: usize) -> usize {
-    while let Some(block) = text.get(at..).and_then(<[u8]>::first_chunk) {
+    while let Some(block) = text.get(at..at.wrapping_add(BLOCK)).and_then(<[u8]>::first_chunk) {
         let stops = stops::<ASCII>(*block);
         if stops != 0 {
             return at + stops.trailing_zeros() as usize;
@@ -48,34 +48,28 @@ fn next_stop<const ASCII: bool>(text: &[u8], mut at: usize) -> usize {
 
 /// The block that ends the text, and how much of it lies before `at`.
 #[inline]
-fn last_block(text: &[u8], at: usize) -> ([u8; BLOCK], usize) {
+fn last_block<const SIZE: usize>(text: &[u8], at: usize) -> ([u8; SIZE], usize) {
     let last = text.last_chunk().copied().unwrap_or_else(|| padded(text));
-    (last, BLOCK - text.len().saturating_sub(at))
+    (last, SIZE - text.len().saturating_sub(at))
 }
 
 /// A text shorter than a block, at the end of one.
 #[cold]
-fn padded(text: &[u8]) -> [u8; BLOCK] {
-    let mut block = [0; BLOCK];
-    block[BLOCK - text.len()..].copy_from_slice(text);
+fn padded<const SIZE: usize>(text: &[u8]) -> [u8; SIZE] {
+    let mut block = [0; SIZE];
+    block[SIZE - text.len()..].copy_from_slice(text);
     block
 }
 
-/// The stops among the two blocks from `at`, and which of their bytes are above ASCII.
+/// The stops among the bytes of a stride, and whether any byte is above ASCII.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn wide_stops(text: &[u8], at: usize) -> (u64, u32) {
-    let block = |at: usize| {
-        if let Some(block) = text.get(at..).and_then(<[u8]>::first_chunk) {
-            return (stops::<false>(*block), u8x16::from_array(*block).to_bitmask());
-        }
-        let (last, shift) = last_block(text, at);
-        (
-            (stops::<false>(last) | 1 << BLOCK) >> shift,
-            u8x16::from_array(last).to_bitmask() >> shift,
-        )
-    };
-    let (first, second) = (block(at), block(at + BLOCK));
-    (u64::from(first.0) | u64::from(second.0) << BLOCK, first.1 | second.1)
+fn stride_stops(stride: &[u8; STRIDE]) -> (u64, bool) {
+    let (mut found, mut all) = (0, u8x16::ZERO);
+    for &block in stride.as_chunks().0.iter().rev() {
+        found = found << BLOCK | u64::from(stops::<false>(block));
+        all |= u8x16::from_array(block);
+    }
+    (found, all.to_bitmask() != 0)
 }
 
 /// For each byte, the character that it stands for after a backslash, or zero.
@@ -97,6 +91,7 @@ fn escape(text: &[u8], at: usize) -> Option<(char, usize)> {
     }
 }
 
+#[inline(never)]
 fn unicode_escape(text: &[u8], at: usize) -> Option<(char, usize)> {
     let unit = |at: usize| {
         let digits = text.get(at..at + 6)?.strip_prefix(b"\\u")?;
@@ -115,40 +110,73 @@ impl Literal {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read(text: &[u8], quote: usize) -> Result<Self, usize> {
         let start = quote + 1;
-        let stop = next_stop::<true>(text, start);
-        if text.get(stop) == Some(&b'"') {
-            return Ok(Self { start, end: stop, has_escapes: false });
+        let mut from = start;
+        if let Some(window) = text.get(start..start.wrapping_add(2 * BLOCK + 1)) {
+            let blocks = window.as_chunks().0;
+            let found = u64::from(stops::<true>(blocks[0]) | stops::<true>(blocks[1]) << BLOCK);
+            let length = (found | 1 << (2 * BLOCK)).trailing_zeros() as usize;
+            from += length;
+            if window[length] == b'"' {
+                return Ok(Self { start, end: from, has_escapes: false });
+            }
         }
-        let (end, has_escapes) = Self::read_rest(text, stop).ok_or(text.len())?;
+        let (end, has_escapes) = Self::read_on(text, from).ok_or(text.len())?;
         Ok(Self { start, end, has_escapes })
     }
 
+    /// `read` as a call.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn read_out_of_line(text: &[u8], quote: usize) -> Option<Self> {
+        let (end, has_escapes) = Self::read_on(text, quote + 1)?;
+        Some(Self { start: quote + 1, end, has_escapes })
+    }
+
+    /// The end of the string that goes on at `from`, and whether it has escapes from there.
+    #[inline(never)]
+    fn read_on(text: &[u8], from: usize) -> Option<(usize, bool)> {
+        let stop = next_stop::<true>(text, from);
+        if text.get(stop) == Some(&b'"') {
+            Some((stop, false))
+        } else {
+            Self::read_rest(text, stop)
+        }
+    }
+
     /// Goes on from the first byte that is not plain ASCII. Escapes come in clusters, so every stop
-    /// of a block is handled before the next block is loaded.
+    /// of a stride is handled before the next one is loaded.
     #[inline(never)]
     fn read_rest(text: &[u8], from: usize) -> Option<(usize, bool)> {
-        let (mut at, mut has_escapes, mut high) = (from, false, 0);
-        loop {
-            let (mut stops, above_ascii) = wide_stops(text, at);
-            high |= above_ascii;
-            let mut next = at + 2 * BLOCK;
+        let (mut at, mut has_escapes, mut is_ascii) = (from, false, true);
+        while at < text.len() {
+            let (mut stops, is_wide) = if let Some(stride) = text[at..].first_chunk() {
+                stride_stops(stride)
+            } else {
+                let (last, shift) = last_block(text, at);
+                let (stops, is_wide) = stride_stops(&last);
+                (stops >> shift, is_wide)
+            };
+            is_ascii &= !is_wide;
+            let mut after = 0;
             while stops != 0 {
                 let stop = at + stops.trailing_zeros() as usize;
-                let after = match *text.get(stop)? {
-                    b'"' => {
+                stops &= stops - 1;
+                if stop < after {
+                    continue;
+                }
+                after = match text.get(stop..) {
+                    Some(&[b'\\', next, ..]) if SHORT_ESCAPES[usize::from(next)] != 0 => stop + 2,
+                    Some([b'"', ..]) => {
                         let is_utf8 =
-                            high == 0 || simdutf8::basic::from_utf8(&text[from..stop]).is_ok();
+                            is_ascii || simdutf8::basic::from_utf8(&text[from..stop]).is_ok();
                         return is_utf8.then_some((stop, has_escapes));
                     }
-                    b'\\' if SHORT_ESCAPES[usize::from(*text.get(stop + 1)?)] != 0 => stop + 2,
                     _ => unicode_escape(text, stop)?.1,
                 };
                 has_escapes = true;
-                stops &= u64::MAX << (after - at);
-                next = next.max(after);
             }
-            at = next;
+            at = after.max(at + STRIDE);
         }
+        None
     }
 
     /// The position after the closing quote.
@@ -166,14 +194,11 @@ impl Literal {
     /// The [`Words`] of the string as it is written, read without branching on its length.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn words(self, text: &[u8]) -> Words {
-        let word = |at: usize| Some(u64::from_le_bytes(*text.get(at..)?.first_chunk()?));
-        let length = self.end - self.start;
-        let (Some(head), Some(tail)) = (word(self.start), word(self.end.saturating_sub(8))) else {
-            return Words::of(self.raw(text));
-        };
-        Words {
-            head: if length < 8 { head & ((1 << (8 * length)) - 1) } else { head },
-            tail: if length > 8 { tail } else { 0 },
+        match text.get(self.start..).and_then(<[u8]>::first_chunk) {
+            Some(block) if self.end - self.start <= BLOCK => {
+                Words::of_start(block, self.end - self.start)
+            }
+            _ => Words::of(self.raw(text)),
         }
     }
 
@@ -199,6 +224,21 @@ impl Literal {
         }
         self.for_each_piece(text, |piece| buffer.extend_from_slice(piece));
         buffer
+    }
+
+    /// Whether it stands for `wanted`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn is(self, text: &[u8], wanted: &str) -> bool {
+        if self.has_escapes {
+            self.is_decoded(text, wanted)
+        } else {
+            self.raw(text) == wanted.as_bytes()
+        }
+    }
+
+    #[cold]
+    fn is_decoded(self, text: &[u8], wanted: &str) -> bool {
+        self.bytes(text, &mut Buffer::new()) == wanted.as_bytes()
     }
 
     /// A copy of the decoded bytes.

@@ -1,7 +1,8 @@
 //! JSON's punctuation. This and its two siblings accept exactly the text that `serde_json` does.
 
-use super::string::Literal;
-use crate::compact::Compact;
+use super::string::{Literal, stops};
+use crate::compact::{Compact, is_reserved};
+use crate::program::Words;
 use crate::view::View;
 
 /// The position after what was read or, on failure, how far reading got.
@@ -12,14 +13,38 @@ const TOO_DEEP: u32 = 127;
 
 /// The first byte from `at` that is not white space, and its position. Zero at the end.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn token(text: &[u8], mut at: usize) -> (u8, usize) {
-    loop {
-        let Some(&byte) = text.get(at) else { return (0, at) };
-        if byte > b' ' || byte != b' ' && !matches!(byte, b'\n' | b'\r' | b'\t') {
-            return (byte, at);
+pub(super) fn token(text: &[u8], at: usize) -> (u8, usize) {
+    match text.get(at) {
+        Some(&byte) if byte > b' ' => (byte, at),
+        Some(b' ')
+            if let Some(&byte) = text.get(at + 1)
+                && byte > b' ' =>
+        {
+            (byte, at + 1)
         }
-        at += 1;
+        _ => token_after_space(text, at),
     }
+}
+
+#[cold]
+#[inline(never)]
+fn token_after_space(text: &[u8], mut at: usize) -> (u8, usize) {
+    const SPACES: u64 = u64::from_le_bytes([b' '; 8]);
+    loop {
+        match text.get(at) {
+            Some(b' ' | b'\n' | b'\r' | b'\t') => at += 1,
+            byte => return (byte.copied().unwrap_or(0), at),
+        }
+        if let Some(&indentation) = text[at..].first_chunk() {
+            at += (u64::from_le_bytes(indentation) ^ SPACES).trailing_zeros() as usize / 8;
+        }
+    }
+}
+
+/// Whether only white space is left from `at`.
+#[inline]
+pub(super) fn is_end(text: &[u8], at: usize) -> bool {
+    at == text.len() || token(text, at).1 == text.len()
 }
 
 /// Reads `true`, `false` or `null`.
@@ -53,9 +78,12 @@ fn sequence(
         return Ok(at + 1);
     }
     loop {
-        (byte, at) = token(text, element(byte, at)?);
-        if byte != b',' {
-            return if byte == close { Ok(at + 1) } else { Err(at) };
+        at = element(byte, at)?;
+        if text.get(at) != Some(&b',') {
+            (byte, at) = token(text, at);
+            if byte != b',' {
+                return if byte == close { Ok(at + 1) } else { Err(at) };
+            }
         }
         (byte, at) = token(text, at + 1);
     }
@@ -80,6 +108,32 @@ pub(super) fn object(
     depth: u32,
     mut member: impl FnMut(Literal, u8, usize) -> Progress,
 ) -> Progress {
+    members(
+        text,
+        at,
+        depth,
+        #[cfg_attr(not(debug_assertions), inline(always))]
+        |name, byte, at| member(name.literal, byte, at),
+    )
+}
+
+/// A member's name, ready to be looked up.
+#[derive(Clone, Copy)]
+pub(super) struct Name<'t> {
+    pub literal: Literal,
+    pub raw: &'t [u8],
+    /// [`Words::UNUSUAL`] if it has escapes, or is one that `serde_json` reserves.
+    pub words: Words,
+}
+
+/// Like [`object`], with more about each name.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub(super) fn members<'t>(
+    text: &'t [u8],
+    at: usize,
+    depth: u32,
+    mut member: impl FnMut(Name<'t>, u8, usize) -> Progress,
+) -> Progress {
     sequence(
         text,
         at,
@@ -90,13 +144,38 @@ pub(super) fn object(
             if byte != b'"' {
                 return Err(at);
             }
-            let name = Literal::read(text, at)?;
-            let (colon, at) = token(text, name.after());
-            if colon != b':' {
-                return Err(at);
-            }
-            let (byte, at) = token(text, at + 1);
+            let (name, (byte, at)) = if let Some((name, byte)) = short_name(text, at + 1) {
+                let at = name.literal.after() + 1;
+                (name, if byte > b' ' { (byte, at) } else { token(text, at) })
+            } else {
+                let (name, after_colon) = any_name(text, at).ok_or(at)?;
+                (name, token(text, after_colon))
+            };
             member(name, byte, at)
         },
     )
+}
+
+/// The name at `start` and the byte after its colon, if one block settles both.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn short_name(text: &[u8], start: usize) -> Option<(Name<'_>, u8)> {
+    let window = text.get(start..)?.first_chunk::<24>()?;
+    let block = window.first_chunk()?;
+    let length = (stops::<true>(*block) | 1 << block.len()).trailing_zeros() as usize;
+    if window[length..length + 2] != *b"\":" {
+        return None;
+    }
+    let literal = Literal { start, end: start + length, has_escapes: false };
+    let name = Name { literal, raw: &block[..length], words: Words::of_start(window, length) };
+    Some((name, window[length + 2]))
+}
+
+/// The name whose opening quote is at `quote`, and the position after its colon.
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn any_name(text: &[u8], quote: usize) -> Option<(Name<'_>, usize)> {
+    let literal = Literal::read_out_of_line(text, quote)?;
+    let (raw, (colon, at)) = (literal.raw(text), token(text, literal.after()));
+    let words =
+        if literal.has_escapes || is_reserved(raw) { Words::UNUSUAL } else { Words::of(raw) };
+    (colon == b':').then_some((Name { literal, raw, words }, at + 1))
 }

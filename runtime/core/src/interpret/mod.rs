@@ -1,41 +1,49 @@
 //! Runs a program on a parsed value. This is the fallback's engine, and the one that the scanner
 //! and the reports ask whenever they need a verdict.
 
+mod logic;
+
 use serde_json::{Map, Number, Value};
-use smallvec::SmallVec;
 
 use crate::context::Context;
 use crate::length;
 use crate::member::Schemas;
 use crate::number::Num;
 use crate::program::{
-    ArrayRule, At, Claim, Clause, List, Logic, Node, NodeId, NumberRange, ObjectRule, Program,
-    Shortcut, StringCheck, Table, Unevaluated, Values,
+    ArrayRule, At, Glance, Node, NodeId, NumberRange, ObjectRule, Program, StringCheck, Table,
+    Values, Words,
 };
 use crate::view::{Json, Members, View};
 
 /// Whether `value` satisfies the node `root`.
+#[inline]
 #[must_use]
 pub fn is_valid(program: &Program, root: NodeId, value: &Value) -> bool {
+    match value {
+        Value::Object(members) => is_valid_object(program, root, members),
+        _ => is_valid_other(program, root, value),
+    }
+}
+
+#[inline(never)]
+fn is_valid_other(program: &Program, root: NodeId, value: &Value) -> bool {
     run(program, root, value.view())
 }
 
 /// Whether the object with these `members` satisfies the node `root`.
+#[inline(never)]
 #[must_use]
 pub fn is_valid_object(program: &Program, root: NodeId, members: &Map<String, Value>) -> bool {
-    run::<Value>(program, root, View::Object(members))
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(crate) fn run<J: Json>(program: &Program, root: NodeId, value: View<'_, J>) -> bool {
     Context::run(
         #[cfg_attr(not(debug_assertions), inline(always))]
-        move |cx| Interpreter { program }.dispatch(root, value, cx, 0),
+        move |cx| Interpreter { program }.dispatch::<Value>(root, View::Object(members), cx, 0),
     )
 }
 
-/// The claims of an `unevaluated*` keyword whose conditions an instance meets.
-pub(crate) type MetClaims = SmallVec<[Claim; 8]>;
+/// Whether `value` satisfies the node `root`.
+pub(crate) fn run<J: Json>(program: &Program, root: NodeId, value: View<'_, J>) -> bool {
+    Context::run(move |cx| Interpreter { program }.holds(root, &value, cx, 0))
+}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Interpreter<'a> {
@@ -52,18 +60,43 @@ impl Interpreter<'_> {
         cx: &mut Context,
         depth: u32,
     ) -> bool {
-        id.plain().contains(value.kind()) || self.dispatch(id, *value, cx, depth)
+        if let (Some(rule), View::Object(members)) = (id.object(), *value) {
+            // What applies beside another rule often asks about a member or two.
+            let check =
+                if self.program.get(rule).is_sparse { Self::seek::<J> } else { Self::object::<J> };
+            return check(self, rule, members, cx, depth);
+        }
+        match id.logic(self.program, value.kind()) {
+            Some(logic) => self.logic(logic, value, cx, depth),
+            None => id.plain().contains(value.kind()) || self.dispatch(id, *value, cx, depth),
+        }
     }
 
     /// Like `holds` for a member or item of what is `depth` levels down.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn child_holds<J: Json>(self, id: NodeId, value: &J, cx: &mut Context, depth: u32) -> bool {
-        value.is_covered_by(id.plain()) || self.constrained(id, value, cx, depth + 1)
+        value.is_covered_by(id.plain()) || self.beyond_type(id, value, cx, depth + 1)
     }
 
     #[inline(never)]
     fn constrained<J: Json>(self, id: NodeId, value: &J, cx: &mut Context, depth: u32) -> bool {
         self.dispatch(id, value.view(), cx, depth)
+    }
+
+    /// `constrained`, but straight to the commonest shortcuts.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn beyond_type<J: Json>(self, id: NodeId, value: &J, cx: &mut Context, depth: u32) -> bool {
+        if let Some(rule) = id.object()
+            && let View::Object(members) = value.view()
+        {
+            self.object::<J>(rule, members, cx, depth)
+        } else if let Some(table) = id.choice()
+            && let View::String(text) = value.view()
+        {
+            is_choice(self.program, table, text) || self.node_on_string::<J>(id, text, cx, depth)
+        } else {
+            self.constrained(id, value, cx, depth)
+        }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -76,21 +109,21 @@ impl Interpreter<'_> {
     ) -> bool {
         let program = self.program;
         match value {
-            View::Object(members) => match id.shortcut() {
-                Shortcut::Object(rule) => self.object::<J>(rule, members, cx, depth),
-                _ => self.node_on_object::<J>(id, members, cx, depth),
+            View::Object(members) => match id.object() {
+                Some(rule) => self.object::<J>(rule, members, cx, depth),
+                None => self.node_on_object::<J>(id, members, cx, depth),
             },
-            View::Array(items) => match id.shortcut() {
-                Shortcut::Array(rule) => self.array(rule, items, cx, depth),
-                _ => self.node_on_array(id, items, cx, depth),
+            View::Array(items) => match id.array() {
+                Some(rule) => self.array(rule, items, cx, depth),
+                None => self.node_on_array(id, items, cx, depth),
             },
-            View::String(text) => match id.shortcut() {
-                Shortcut::Choice(table) => is_choice(program, table, text),
-                Shortcut::Length(bounds) => length::is_within(text, program.get(bounds)),
+            View::String(text) => match (id.choice(), id.length()) {
+                (Some(table), _) if is_choice(program, table, text) => true,
+                (_, Some(bounds)) => length::is_within(text, program.get(bounds)),
                 _ => self.node_on_string::<J>(id, text, cx, depth),
             },
             View::Number(number) => {
-                matches!(id.shortcut(), Shortcut::Range(range) if is_in_range(program.get(range), number))
+                id.range().is_some_and(|range| is_in_range(program.get(range), number))
                     || self.node_on_number::<J>(id, number, cx, depth)
             }
             View::Bool(flag) => self.node_on_word::<J>(id, Some(flag), cx, depth),
@@ -129,7 +162,7 @@ impl Interpreter<'_> {
         depth: u32,
     ) -> bool {
         self.node(id, View::<J>::String(text), cx, depth, |node, cx| {
-            self.program.list(node.string).all(|check| self.passes(check, text, cx))
+            node.string.places().all(|check| self.passes(check, text, cx))
         })
     }
 
@@ -167,7 +200,11 @@ impl Interpreter<'_> {
         depth: u32,
         rule_holds: impl FnOnce(&Node, &mut Context) -> bool,
     ) -> bool {
-        let (node, kind) = (self.program.node(id), value.kind());
+        let kind = value.kind();
+        if let Some(logic) = id.logic(self.program, kind) {
+            return self.logic(logic, &value, cx, depth);
+        }
+        let node = self.program.node(id);
         if let Some(simplified) = node.simplified {
             return self.holds(simplified, &value, cx, depth);
         }
@@ -178,9 +215,9 @@ impl Interpreter<'_> {
     }
 
     /// Whether `text` passes one keyword.
-    #[inline]
-    pub fn passes(self, check: StringCheck, text: &str, cx: &mut Context) -> bool {
-        match check {
+    #[inline(never)]
+    pub fn passes(self, check: At<StringCheck>, text: &str, cx: &mut Context) -> bool {
+        match self.program.get(check) {
             StringCheck::MinLength(least) => length::at_least(text, least),
             StringCheck::MaxLength(most) => length::at_most(text, most),
             StringCheck::Pattern(pattern) => cx.matches(self.program.code(pattern), text),
@@ -195,34 +232,48 @@ impl Interpreter<'_> {
             && self.program.list(node.number).all(|check| check.accepts(self.program, number))
     }
 
+    /// Settles a list of plain items without setting up a frame.
     #[inline(never)]
     fn array<J: Json>(self, at: At<ArrayRule>, items: &[J], cx: &mut Context, depth: u32) -> bool {
         let rule = self.program.get(at);
-        let rest = items.get(rule.prefix.len()..).unwrap_or_default();
-        let compares_items = rule.unique || rule.contains.is_some();
-        rule.length.allows(items.len())
-            && (rule.prefix.is_empty() || self.prefix(rule.prefix, items, cx, depth))
-            && (rule.rest == NodeId::ANY
-                || rest.iter().all(|item| self.child_holds(rule.rest, item, cx, depth)))
-            && (!compares_items || self.compare_items(at, items, cx, depth))
+        if !rule.length.allows(items.len()) {
+            return false;
+        }
+        if !rule.is_a_list {
+            return self.unusual_array(at, items, cx, depth);
+        }
+        let plain = items.iter().take_while(|item| item.is_covered_by(rule.rest.plain())).count();
+        plain == items.len() || self.each_item(rule.rest, &items[plain..], cx, depth)
     }
 
     #[inline(never)]
-    fn prefix<J: Json>(
+    fn each_item<J: Json>(self, id: NodeId, items: &[J], cx: &mut Context, depth: u32) -> bool {
+        for item in items {
+            if !self.child_holds(id, item, cx, depth) {
+                return false;
+            }
+        }
+        true
+    }
+
+    #[inline(never)]
+    fn unusual_array<J: Json>(
         self,
-        prefix: List<NodeId>,
+        at: At<ArrayRule>,
         items: &[J],
         cx: &mut Context,
         depth: u32,
     ) -> bool {
-        self.program
-            .list(prefix)
-            .zip(items)
-            .all(|(node, item)| self.child_holds(node, item, cx, depth))
+        let rule = self.program.get(at);
+        let rest = items.get(rule.prefix.len()..).unwrap_or_default();
+        let mut prefix = self.program.list(rule.prefix).zip(items);
+        prefix.all(|(node, item)| self.child_holds(node, item, cx, depth))
+            && (rule.rest == NodeId::ANY || self.each_item(rule.rest, rest, cx, depth))
+            && self.compare_items(at, items, cx, depth)
     }
 
     /// `contains` and `uniqueItems`.
-    #[inline(never)]
+    #[inline]
     pub fn compare_items<J: Json>(
         self,
         at: At<ArrayRule>,
@@ -246,24 +297,48 @@ impl Interpreter<'_> {
         cx: &mut Context,
         depth: u32,
     ) -> bool {
-        let (program, rule) = (self.program, self.program.get(at));
-        if rule.needs_more_than_a_pass && !rule.length.allows(members.count()) {
+        let (program, rule) = (self.program, self.program.reader(at));
+        if rule().needs_more_than_a_pass && !rule().length.allows(members.count()) {
             return false;
         }
-        let mut missing = rule.required_mask;
+        let mut found = 0;
         for (name, value) in members.each() {
-            let member = rule.members.get(program, name).unwrap_or(rule.stranger());
-            missing &= !member.required_bit;
-            let holds = value.is_covered_by(member.only.plain())
-                || match member.only {
-                    NodeId::BY_NAME => self.by_name(at, name, value, cx, depth),
-                    node => self.constrained(node, value, cx, depth + 1),
+            let member = rule().glance(program, name.as_bytes(), Words::of(name.as_bytes()));
+            found |= member.required_bit;
+            if value.is_covered_by(member.only.plain()) {
+                continue;
+            }
+            if member.only == NodeId::BY_NAME {
+                let Some(required_bit) = self.unusual_member(at, name, value, cx, depth) else {
+                    return false;
                 };
+                found |= required_bit;
+            } else if !self.beyond_type(member.only, value, cx, depth + 1) {
+                return false;
+            }
+        }
+        found == rule().required_mask
+            && (!rule().needs_more_than_a_pass || self.has_unmasked::<J>(at, members))
+    }
+
+    #[inline(never)]
+    fn seek<J: Json>(
+        self,
+        at: At<ObjectRule>,
+        members: &J::Members,
+        cx: &mut Context,
+        depth: u32,
+    ) -> bool {
+        for entry in self.program.list(self.program.get(at).members.entries) {
+            let holds = match members.member(self.program.text(entry.name)) {
+                Some(value) => self.child_holds(entry.value.only, value, cx, depth),
+                None => entry.value.required_bit == 0,
+            };
             if !holds {
                 return false;
             }
         }
-        missing == 0 && (!rule.needs_more_than_a_pass || self.has_unmasked::<J>(at, members))
+        true
     }
 
     /// Whether the required names that have no bit are there.
@@ -273,144 +348,52 @@ impl Interpreter<'_> {
         names.all(|name| members.has(self.program.text(name)))
     }
 
+    #[cold]
     #[inline(never)]
-    fn by_name<J: Json>(
+    fn unusual_member<J: Json>(
         self,
         at: At<ObjectRule>,
         name: &str,
         value: &J,
         cx: &mut Context,
         depth: u32,
-    ) -> bool {
-        self.member_holds::<J>(at, name, cx, |node, cx| self.child_holds(node, value, cx, depth))
+    ) -> Option<u64> {
+        self.member::<J>(at, name, cx, |node, cx| self.child_holds(node, value, cx, depth))
     }
 
-    /// Whether `name` is allowed and its value `holds` under every schema that applies to it.
-    #[inline]
-    pub fn member_holds<J: Json>(
+    /// The required bit of `name`, if that is allowed and its value `holds` under every schema that
+    /// applies to it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn member<J: Json>(
         self,
         at: At<ObjectRule>,
         name: &str,
         cx: &mut Context,
         mut holds: impl FnMut(NodeId, &mut Context) -> bool,
-    ) -> bool {
+    ) -> Option<u64> {
         let rule = self.program.get(at);
         if rule.names != NodeId::ANY && !self.holds(rule.names, &View::<J>::String(name), cx, 0) {
-            return false;
+            return None;
         }
-        let mut schemas =
-            Schemas::new(self.program, &rule, name, rule.property(self.program, name));
+        let member = rule.member(self.program, name);
+        if member.only != NodeId::BY_NAME {
+            return holds(member.only, cx).then_some(member.required_bit);
+        }
+        let mut schemas = Schemas::new(self.program, &rule, name, member.declared());
         while let Some((_, node)) = schemas.next(cx) {
-            if !holds(node, cx) {
-                return false;
-            }
+            holds(node, cx).then_some(())?;
         }
-        true
-    }
-
-    #[inline(never)]
-    fn clauses<J: Json>(
-        self,
-        clauses: List<Clause>,
-        value: &View<'_, J>,
-        cx: &mut Context,
-        depth: u32,
-    ) -> bool {
-        let kind = value.kind();
-        self.program.list(clauses).all(|Clause { scope, logic }| {
-            !scope.intersects(kind) || self.logic(logic, value, cx, depth)
-        })
-    }
-
-    /// Checks `logic` on a value within its scope.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn logic<J: Json>(
-        self,
-        logic: Logic,
-        value: &View<'_, J>,
-        cx: &mut Context,
-        depth: u32,
-    ) -> bool {
-        let program = self.program;
-        match (logic, *value) {
-            (Logic::Guard(node), _) => cx.guard(node.index(), value.place(), depth, |cx| {
-                self.dispatch(node, *value, cx, depth)
-            }),
-            (Logic::Tagged(tagged), View::Object(members)) => {
-                let tagged = program.get(tagged);
-                let case = |tag: &J| {
-                    tagged.case(program, program.get(tagged.values).position(program, tag.view()))
-                };
-                let node = members.member(program.text(tagged.tag)).map_or(tagged.absent, case);
-                self.holds(node, value, cx, depth)
-            }
-            (Logic::Dependency(rule), View::Object(members)) => {
-                let (rule, has) = (program.get(rule), |name| members.has(program.text(name)));
-                !has(rule.trigger)
-                    || program.list(rule.required).all(has)
-                        && self.holds(rule.node, value, cx, depth)
-            }
-            (Logic::Unevaluated(rule), _) => self.unevaluated(rule, value, cx, depth),
-            _ => logic.combine(program, |node| self.holds(node, value, cx, depth)).unwrap_or(true),
-        }
-    }
-
-    #[inline(never)]
-    fn unevaluated<J: Json>(
-        self,
-        rule: Unevaluated,
-        value: &View<'_, J>,
-        cx: &mut Context,
-        depth: u32,
-    ) -> bool {
-        let claims = self.met_claims(rule, value, cx, depth);
-        match *value {
-            View::Object(members) => members.each().all(|(name, value)| {
-                self.covers_member::<J>(&claims, name, cx)
-                    || self.child_holds(rule.rest, value, cx, depth)
-            }),
-            View::Array(items) => items.iter().enumerate().all(|(index, item)| {
-                self.covers_item(&claims, index, item, cx, depth)
-                    || self.child_holds(rule.rest, item, cx, depth)
-            }),
-            _ => true,
-        }
-    }
-
-    pub fn met_claims<J: Json>(
-        self,
-        rule: Unevaluated,
-        value: &View<'_, J>,
-        cx: &mut Context,
-        depth: u32,
-    ) -> MetClaims {
-        self.program
-            .list(rule.claims)
-            .filter(|claim| self.holds(claim.when, value, cx, depth))
-            .collect()
-    }
-
-    pub fn covers_member<J: Json>(self, claims: &[Claim], name: &str, cx: &mut Context) -> bool {
-        claims.iter().any(|claim| self.holds(claim.covers, &View::<J>::String(name), cx, 0))
-    }
-
-    pub fn covers_item<J: Json>(
-        self,
-        claims: &[Claim],
-        index: usize,
-        item: &J,
-        cx: &mut Context,
-        depth: u32,
-    ) -> bool {
-        claims.iter().any(|claim| {
-            index < claim.prefix as usize || self.child_holds(claim.covers, item, cx, depth)
-        })
+        Some(member.required_bit)
     }
 }
 
+/// Whether a glance finds `text` in the table.
 #[inline(never)]
 fn is_choice(program: &Program, table: At<Table<u32>>, text: &str) -> bool {
-    program.get(table).get(program, text).is_some()
+    matches!(
+        program.get(table).glance(program, text.as_bytes(), Words::of(text.as_bytes())),
+        Glance::Found(_)
+    )
 }
 
 #[inline(never)]
