@@ -4,6 +4,7 @@
 //! every long chain or wide fan of nodes, and a schema with none of those runs without a context.
 
 use std::mem::ManuallyDrop;
+use std::ptr;
 
 use foldhash::HashMap;
 
@@ -29,7 +30,11 @@ struct State {
     stack: Allowance,
     pattern_steps: pattern::Budget,
     remembered: Option<Box<Remembered>>,
+    /// The address of the child that failed last at each depth, or at one so many levels away.
+    culprits: [usize; CULPRITS],
 }
+
+const CULPRITS: usize = 8;
 
 #[derive(Debug, Default)]
 struct Remembered {
@@ -48,6 +53,7 @@ impl State {
             stack,
             pattern_steps: pattern::Budget::default(),
             remembered: None,
+            culprits: [0; CULPRITS],
         }
     }
 }
@@ -186,6 +192,28 @@ impl Context {
             remembered.verdicts.insert((node, place), verdict);
             state.work = work_before;
         }
+    }
+
+    /// From now on, notes the way down to a failure, so that a report need not seek it at each level.
+    #[inline]
+    pub(crate) fn note_culprits(&mut self) {
+        self.state();
+    }
+
+    /// Fails because of `child`, a member or item of what is `depth` levels down.
+    #[inline]
+    pub(crate) fn blame<J>(&mut self, child: &J, depth: u32) -> bool {
+        if let Some(state) = &mut self.0 {
+            state.culprits[depth as usize % CULPRITS] = ptr::from_ref(child).addr();
+        }
+        false
+    }
+
+    /// Whether `child` has just failed some check, and so is likely to be invalid.
+    #[inline]
+    pub(crate) fn is_blamed<J>(&self, child: &J, depth: u32) -> bool {
+        let culprit = |state: &State| state.culprits[depth as usize % CULPRITS];
+        self.0.as_ref().map(culprit) == Some(ptr::from_ref(child).addr())
     }
 
     /// From now on, remembers every guard that fails. A report asks about those at each level.

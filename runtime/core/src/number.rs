@@ -148,7 +148,9 @@ impl Hash for Num {
 impl fmt::Display for Num {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.as_integer(), *self) {
-            (Some(int), _) if int.unsigned_abs() <= u64::MAX.into() => write!(f, "{int}"),
+            (Some(int), _) if int.unsigned_abs() <= u64::MAX.into() => {
+                f.write_str(itoa::Buffer::new().format(int))
+            }
             (_, Self::Float(float)) => f.write_str(zmij::Buffer::new().format(float)),
             (_, Self::Int(int)) => write!(f, "{int}"),
         }

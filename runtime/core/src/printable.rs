@@ -25,6 +25,11 @@ impl<'a> Printable<'a> {
 
     /// Appends the text to `out`, which is quicker than formatting it.
     pub fn append_to(&self, out: &mut String) {
+        if self.quoted && self.text.len() <= self.most_bytes && has_only(self.text, PLAIN) {
+            out.push('"');
+            out.push_str(self.text);
+            return out.push('"');
+        }
         // Writing to a string cannot fail.
         let _ = self.write(out);
     }
@@ -39,8 +44,7 @@ impl<'a> Printable<'a> {
     }
 
     fn write_text(&self, out: &mut impl Write) -> fmt::Result {
-        let is_plain = |byte| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\');
-        if self.text.len() <= self.most_bytes && self.text.bytes().all(is_plain) {
+        if self.text.len() <= self.most_bytes && has_only(self.text, PLAIN) {
             return out.write_str(self.text);
         }
         let mut piece = String::new();
@@ -65,6 +69,35 @@ impl<'a> Printable<'a> {
         }
         Ok(())
     }
+}
+
+/// A byte that is shown as it is, also between quotes.
+const PLAIN: u8 = 1;
+/// A letter, a digit or an underscore.
+const WORD: u8 = 2;
+
+/// Whether every byte of `text` is of `class`.
+#[inline]
+fn has_only(text: &str, class: u8) -> bool {
+    static CLASSES: [u8; 256] = {
+        let (mut classes, mut byte) = ([0; 256], b' ');
+        while byte <= b'~' {
+            classes[byte as usize] = match byte {
+                b'"' | b'\\' => 0,
+                b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' | b'_' => PLAIN | WORD,
+                _ => PLAIN,
+            };
+            byte += 1;
+        }
+        classes
+    };
+    text.bytes().fold(class, |common, byte| common & CLASSES[usize::from(byte)]) != 0
+}
+
+/// Whether `text` is letters, digits and underscores, which need no escape anywhere.
+#[inline]
+pub(crate) fn is_word(text: &str) -> bool {
+    has_only(text, WORD)
 }
 
 /// Whether `character` controls a terminal, breaks a line, reorders text or cannot be seen.

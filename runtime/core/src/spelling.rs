@@ -10,23 +10,27 @@ pub fn distance(written: &str, known: &str) -> Option<usize> {
     if written.len().max(known.len()) > LONGEST {
         return None;
     }
-    let letters = |name: &str| -> SmallVec<[u8; LONGEST]> {
-        name.bytes()
-            .filter(|byte| !matches!(byte, b'_' | b'-'))
-            .map(|byte| byte.to_ascii_lowercase())
-            .collect()
-    };
-    let (written, known) = (letters(written), letters(known));
-    let allowed = (written.len().max(known.len()) / 3).min(3);
     // Each edit adds or removes at most one letter from either side, which is cheap to count.
-    let set = |letters: &[u8]| letters.iter().fold(0u64, |set, letter| set | 1 << (letter % 64));
-    let strangers = (set(&written) & !set(&known))
-        .count_ones()
-        .max((set(&known) & !set(&written)).count_ones());
-    if written.len().abs_diff(known.len()).max(strangers as usize) > allowed {
+    let tally = |name| {
+        letters(name)
+            .fold((0_usize, 0_u64), |(count, set), letter| (count + 1, set | 1 << (letter % 64)))
+    };
+    let ((written_count, written_set), (known_count, known_set)) = (tally(written), tally(known));
+    let allowed = (written_count.max(known_count) / 3).min(3);
+    let has_more = |set: u64| (0..allowed).fold(set, |set, _| set & set.wrapping_sub(1)) != 0;
+    if written_count.abs_diff(known_count) > allowed
+        || has_more(written_set & !known_set)
+        || has_more(known_set & !written_set)
+    {
         return None;
     }
+    let [written, known] =
+        [written, known].map(|name| letters(name).collect::<SmallVec<[u8; LONGEST]>>());
     Some(strsim::generic_damerau_levenshtein(&written, &known)).filter(|&edits| edits <= allowed)
+}
+
+fn letters(name: &str) -> impl Iterator<Item = u8> {
+    name.bytes().filter(|byte| !matches!(byte, b'_' | b'-')).map(|byte| byte.to_ascii_lowercase())
 }
 
 /// The one of `words` that `written` is most likely a misspelling of, if any is close.

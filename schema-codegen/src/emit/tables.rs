@@ -32,11 +32,12 @@ impl<'a> Tables<'a> {
     pub fn finish(self) -> impl Iterator<Item = TokenStream> {
         let Program { nodes, parts, pool, formats } = self.program;
         let (nodes, parts) = (Literal::byte_string(nodes), Literal::byte_string(parts));
+        let layout = int(Program::LAYOUT);
         let formats = formats.iter().map(|format| format_path(format.name));
         self.statics.into_iter().chain([
             quote! {
                 #[doc = " The same schemas as data, for checking text and for reports."]
-                static PROGRAM: Program = Program::new(NODES, PARTS, POOL, &[#(&#formats),*]);
+                static PROGRAM: Program = Program::new(#layout, NODES, PARTS, POOL, &[#(&#formats),*]);
             },
             quote!(static NODES: &[u8] = #nodes;),
             quote!(static PARTS: &[u8] = #parts;),

@@ -1,5 +1,6 @@
 //! What compiling a catalog costs a user's build: scratch packages, built with Cargo.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,22 +11,60 @@ use nix::sys::resource::{UsageWho, getrusage};
 use nix::sys::time::TimeValLike;
 use serde_json::json;
 
+use crate::race::duration;
+use crate::table::Row;
+
 /// What one engine adds to a build.
-pub struct Cost {
+struct Cost {
     /// CPU nanoseconds to build the package alone for release, its build script included.
-    pub release: f64,
+    release: f64,
     /// What the stripped binary has over one that only parses JSON.
-    pub bytes: f64,
+    bytes: f64,
     /// CPU nanoseconds for a debug build after one schema is edited.
-    pub rebuild: f64,
+    rebuild: f64,
 }
 
 const READ_CALL: &str = "let name = std::env::args().nth(1).unwrap();
     let value: serde_json::Value = serde_json::from_reader(std::io::stdin()).unwrap();";
 
-/// The costs of toolgate and of the jsonschema macro. Both can give verdicts and full reports.
-pub fn measure(set: &Set) -> [Cost; 2] {
+const THEIR_MACRO: &str =
+    "jsonschema = { version = '=0.65.0', default-features = false, features = ['macros'] }";
+
+/// The rows for a program with all the tools of `set`, and for one with the first of them.
+pub fn rows(set: &Set) -> Vec<Row> {
     let scratch = Scratch::new(set);
+    let [ours, theirs] = measure(&scratch);
+    let row = |title: &str, ours, theirs, show: fn(f64) -> String| Row {
+        title: title.to_owned(),
+        peer: crate::engines::MACRO.to_owned(),
+        ours: show(ours),
+        theirs: show(theirs),
+        ratio: theirs / ours,
+        worst: None,
+    };
+    let all = |title| format!("{title}, {} `{}` tools", set.schemas.len(), set.name);
+    let [our_cold, their_cold] = ["ours-one", "theirs-one"].map(|package| {
+        scratch.cargo(&["clean", "--profile", "dev"]);
+        scratch.build(package, "dev")
+    });
+    let [our_crates, lean_crates, their_crates] =
+        ["ours-one", "ours-lean", "theirs-one"].map(|package| scratch.crates(package));
+    vec![
+        row(&all("Release build"), ours.release, theirs.release, duration),
+        row(&all("Binary growth"), ours.bytes, theirs.bytes, |bytes| {
+            format!("{:.0} kB", bytes / 1e3)
+        }),
+        row(&all("Debug rebuild"), ours.rebuild, theirs.rebuild, duration),
+        row("Cold debug build, one tool", our_cold, their_cold, duration),
+        row("Crates, one tool", our_crates, their_crates, |count| count.to_string()),
+        row("Crates, without default features", lean_crates, their_crates, |count| {
+            count.to_string()
+        }),
+    ]
+}
+
+/// The costs of toolgate and of the jsonschema macro. Both can give verdicts and full reports.
+fn measure(scratch: &Scratch<'_>) -> [Cost; 2] {
     scratch.build("bare", "release");
     ["ours", "theirs"].map(|package| {
         let least =
@@ -55,7 +94,7 @@ impl<'a> Scratch<'a> {
         let bench = Path::new(env!("CARGO_MANIFEST_DIR"));
         let scratch = Self { root: bench.join("target/builds"), set };
         let checkout = bench.join("../..").display().to_string();
-        scratch.write("Cargo.toml", "[workspace]\nresolver = '3'\nmembers = ['bare', 'ours', 'theirs']\n[profile.release]\nstrip = true\n");
+        scratch.write("Cargo.toml", "[workspace]\nresolver = '3'\nmembers = ['bare', 'ours*', 'theirs*']\n[profile.release]\nstrip = true\n");
         scratch.write_schemas(0);
         scratch.package("bare", "", "", "println!(\"{name} {}\", value.is_object());");
 
@@ -79,12 +118,23 @@ impl<'a> Scratch<'a> {
         let call = format!(
             "let errors: Vec<_> = match name.as_str() {{ {arms} _ => Vec::new() }};\nfor error in errors {{ println!(\"{{error}}\") }}"
         );
+        scratch.package("theirs", THEIR_MACRO, &structs, &call);
+
+        let one = json!({ "name": "one", "inputSchema": set.schemas[0].value });
+        scratch.write("ours-one/tool.json", &one.to_string());
+        let ours = "toolgate::validated_tool! { static ONE = include(\"tool.json\"); }";
+        let print = |verdict| format!("println!(\"{{name}} {{}}\", {verdict}(&value));");
         scratch.package(
-            "theirs",
-            "jsonschema = { version = '=0.65.0', default-features = false, features = ['macros'] }",
-            &structs,
-            &call,
+            "ours-one",
+            &format!("toolgate.path = '{checkout}/runtime'"),
+            ours,
+            &print("ONE.input().is_valid"),
         );
+        let theirs = corpus::jsonschema_macro("One", &scratch.root.join("schemas/0.json"), true);
+        scratch.package("theirs-one", THEIR_MACRO, &theirs, &print("One::is_valid"));
+        let lean =
+            format!("toolgate = {{ path = '{checkout}/runtime', default-features = false }}");
+        scratch.package("ours-lean", &lean, "", &print("toolgate::serde_json::Value::is_object"));
         scratch
     }
 
@@ -134,7 +184,23 @@ impl<'a> Scratch<'a> {
         spent() - before
     }
 
-    fn cargo(&self, arguments: &[&str]) {
+    /// How many other crates a build of `package` compiles.
+    fn crates(&self, package: &str) -> f64 {
+        let tree = self.cargo(&[
+            "tree",
+            "--edges",
+            "normal,build",
+            "--prefix",
+            "none",
+            "--package",
+            package,
+        ]);
+        let crates: BTreeSet<Vec<_>> =
+            tree.lines().skip(1).map(|line| line.split(' ').take(2).collect()).collect();
+        crates.len() as f64
+    }
+
+    fn cargo(&self, arguments: &[&str]) -> String {
         let mut cargo = Command::new(env!("CARGO"));
         let output = cargo
             .args(arguments)
@@ -143,6 +209,7 @@ impl<'a> Scratch<'a> {
             .output()
             .unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
     }
 
     fn size(&self, package: &str) -> f64 {

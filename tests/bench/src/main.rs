@@ -1,6 +1,8 @@
 //! Times toolgate beside its peers, and prints the tables of `docs/performance.md`.
 //!
-//! - `--quick` leaves out everything that runs Cargo: corvus, the build rows and the scaling table.
+//! - `--quick` leaves out everything that runs Cargo: corvus, the build rows, the command and scaling.
+//! - `--valid` leaves out the invalid calls, except from the reports' row.
+//! - `--builds` and `--command` run only those parts.
 //! - `--sets` prints each set's times too.
 //! - `--chart FILE` draws the ratios as SVG.
 
@@ -9,6 +11,8 @@
 
 mod builds;
 mod chart;
+#[cfg(feature = "peers")]
+mod command;
 mod engines;
 #[cfg(feature = "peers")]
 mod first_call;
@@ -23,7 +27,10 @@ use corpus::Set;
 use crate::race::{Race, race};
 use crate::workload::Workload;
 
+const VALID: &str = "--valid";
+
 fn races(sets: &[Set]) -> Vec<Race> {
+    let only_valid = std::env::args().any(|argument| argument == VALID);
     let mut races = Vec::new();
     let mut record = |workload: &str, work: &Workload<'_>, times| {
         races.push(Race {
@@ -35,6 +42,7 @@ fn races(sets: &[Set]) -> Vec<Race> {
     };
     for (index, set) in sets.iter().enumerate() {
         let mut work = Workload::of(&set.name, [(index, set)]);
+        work.calls.retain(|call| call.is_valid || !only_valid);
         record(table::VALUE, &work, race(work.calls.len(), engines::on_values(&work)));
         record(table::TEXT, &work, race(work.calls.len(), engines::on_text(&work)));
         #[cfg(feature = "peers")]
@@ -43,12 +51,14 @@ fn races(sets: &[Set]) -> Vec<Race> {
             record(table::COMPILE, &work, race(schemas, engines));
             record(table::FIRST_CALL, &work, first_call::race(&work));
         }
+        let mut work = Workload::of(&set.name, [(index, set)]);
         work.calls.retain(|call| !call.is_valid);
         if !work.calls.is_empty() {
             record(table::REPORT, &work, race(work.calls.len(), engines::on_reports(&work)));
         }
     }
     let mut work = Workload::of("all", sets.iter().enumerate().filter(|(_, set)| set.is_catalog));
+    work.calls.retain(|call| call.is_valid || !only_valid);
     fastrand::Rng::with_seed(1).shuffle(&mut work.calls);
     record(table::SHUFFLED, &work, race(work.calls.len(), engines::on_text(&work)));
     races
@@ -71,23 +81,6 @@ fn cargo_run(arguments: &[&str]) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
-fn build_rows(set: &Set) -> [table::Row; 3] {
-    let [ours, theirs] = builds::measure(set);
-    let row = |title, ours, theirs, show: fn(f64) -> String| table::Row {
-        title: format!("{title}, {} `{}` tools", set.schemas.len(), set.name),
-        peer: engines::MACRO.to_owned(),
-        ours: show(ours),
-        theirs: show(theirs),
-        ratio: theirs / ours,
-        worst: None,
-    };
-    [
-        row("Release build", ours.release, theirs.release, race::duration),
-        row("Binary growth", ours.bytes, theirs.bytes, |bytes| format!("{:.0} kB", bytes / 1e3)),
-        row("Debug rebuild", ours.rebuild, theirs.rebuild, race::duration),
-    ]
-}
-
 #[cfg(feature = "peers")]
 fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -96,6 +89,9 @@ fn main() {
     };
     if let Some(arguments) = after(first_call::FLAG) {
         return first_call::child(arguments);
+    }
+    if let Some(arguments) = after(command::FLAG) {
+        return command::child(arguments);
     }
     let sets = corpus::sets();
     let catalogs = sets.iter().enumerate().filter(|(_, set)| set.is_catalog);
@@ -106,6 +102,12 @@ fn main() {
         );
         std::process::exit(2);
     };
+    if after("--builds").is_some() {
+        return table::print(&builds::rows(catalog));
+    }
+    if after("--command").is_some() {
+        return command::print(&sets);
+    }
     let is_full = after("--quick").is_none();
 
     let mut races = races(&sets);
@@ -119,12 +121,14 @@ fn main() {
             "corvus",
             "--target-dir",
             "target/corvus",
+            "--",
+            if after(VALID).is_some() { VALID } else { "" },
         ]);
         races.extend(serde_json::from_str::<Vec<Race>>(&corvus).unwrap());
     }
     let mut rows = table::rows(&races);
     if is_full {
-        rows.extend(build_rows(catalog));
+        rows.extend(builds::rows(catalog));
     }
     table::print(&rows);
     if let Some([file, ..]) = after("--chart") {
@@ -133,5 +137,6 @@ fn main() {
     interfaces::print(catalog, ours::CATALOGS[largest]);
     if is_full {
         print!("{}", cargo_run(&["--bin", "scaling"]));
+        command::print(&sets);
     }
 }

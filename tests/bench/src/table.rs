@@ -35,7 +35,7 @@ const fn compare(
     Comparison { title, workload, set: None, ours, peers }
 }
 
-const COMPARISONS: [Comparison; 12] = [
+const COMPARISONS: [Comparison; 13] = [
     compare("Generated, `Value`", VALUE, GENERATED, &[MACRO]),
     compare("Generated, `Value` with `preserve_order`", VALUE, GENERATED, &[CORVUS]),
     compare("Generated, text", TEXT, GENERATED, TEXT_PEERS),
@@ -44,6 +44,7 @@ const COMPARISONS: [Comparison; 12] = [
     compare("Fallback, `Value` with `preserve_order`", VALUE, FALLBACK, &[CORVUS]),
     compare("Fallback, `Value`, against boon", VALUE, FALLBACK, &[BOON]),
     compare("Fallback, text", TEXT, FALLBACK, TEXT_PEERS),
+    compare("Fallback, text, against jsonschema", TEXT, FALLBACK, &[JSON_TEXT]),
     compare("Invalid call, report as text", REPORT, GENERATED, &[MACRO]),
     Comparison {
         set: Some("resend"),

@@ -250,7 +250,7 @@ impl Interpreter<'_> {
     fn each_item<J: Json>(self, id: NodeId, items: &[J], cx: &mut Context, depth: u32) -> bool {
         for item in items {
             if !self.child_holds(id, item, cx, depth) {
-                return false;
+                return cx.blame(item, depth);
             }
         }
         true
@@ -310,11 +310,11 @@ impl Interpreter<'_> {
             }
             if member.only == NodeId::BY_NAME {
                 let Some(required_bit) = self.unusual_member(at, name, value, cx, depth) else {
-                    return false;
+                    return cx.blame(value, depth);
                 };
                 found |= required_bit;
             } else if !self.beyond_type(member.only, value, cx, depth + 1) {
-                return false;
+                return cx.blame(value, depth);
             }
         }
         found == rule().required_mask

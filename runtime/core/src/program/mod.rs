@@ -53,14 +53,25 @@ pub struct Program {
 }
 
 impl Program {
+    /// Names the layout of every record, and of a pattern's code. It goes up when one changes.
+    pub const LAYOUT: u32 = 1;
+
     /// The program of these arrays, as a [`Writer`] made them.
+    ///
+    /// # Panics
+    /// If they have another `layout`. That fails the build of a file which was generated earlier.
     #[must_use]
     pub const fn new(
+        layout: u32,
         nodes: &'static [u8],
         parts: &'static [u8],
         pool: &'static str,
         formats: &'static [&'static Format],
     ) -> Self {
+        assert!(
+            layout == Self::LAYOUT,
+            "another version of toolgate generated this code; generate it again"
+        );
         Self {
             nodes: Cow::Borrowed(nodes),
             parts: Cow::Borrowed(parts),

@@ -8,7 +8,9 @@ use super::location::Segment;
 use super::outline::Rules;
 use crate::equality::first_repeat;
 use crate::member::{Giver, Schemas};
-use crate::program::{ArrayRule, At, Logic, NodeId, ObjectRule, Program, Unevaluated};
+use crate::program::{
+    ArrayRule, At, Logic, Member, NodeId, ObjectRule, Program, Unevaluated, Words,
+};
 use crate::spelling;
 use crate::view::{Json, Members, View};
 
@@ -76,21 +78,30 @@ impl<'a> Explainer<'a> {
         members: &'a J::Members,
         site: &Site<'a, '_, J>,
     ) {
-        let (program, rule) = (self.program, self.program.get(place));
+        let (program, rule) = (self.program, self.program.reader(place));
         // One quick pass sets aside the members that may be at fault.
         let (mut suspects, mut found) = (SmallVec::<[_; 8]>::new(), 0);
         for (name, value) in members.each() {
-            let member = rule.member(program, name);
-            found |= member.required_bit;
-            if member.only == NodeId::BY_NAME || !self.is_settled(member.only, value, site) {
-                if self.cx.limit().is_some() {
-                    return self.member(place, (name, value), members, site);
+            let glanced = rule().glance(program, name.as_bytes(), Words::of(name.as_bytes()));
+            found |= glanced.required_bit;
+            if glanced.only == NodeId::BY_NAME || !self.is_settled(glanced.only, value, site) {
+                let member = if glanced.only == NodeId::BY_NAME {
+                    search(program, place, name)
+                } else {
+                    glanced
+                };
+                found |= member.required_bit;
+                if glanced.only != member.only && self.is_settled(member.only, value, site) {
+                    continue;
                 }
-                suspects.push((name, value));
+                if self.cx.limit().is_some() {
+                    return self.member(place, (name, (value, member)), members, site);
+                }
+                suspects.push((name, (value, member)));
             }
         }
-        if found != rule.required_mask || rule.needs_more_than_a_pass {
-            self.absences(&rule, found, members, site);
+        if found != rule().required_mask || rule().needs_more_than_a_pass {
+            self.absences(place, found, members, site);
         }
         // The map's own order depends on `serde_json`'s features.
         sort_by_name(&mut suspects);
@@ -103,14 +114,15 @@ impl<'a> Explainer<'a> {
     }
 
     /// The faults of an object that has the required names whose bits were `found`.
+    #[inline(never)]
     fn absences<J: Json>(
         &mut self,
-        rule: &ObjectRule,
+        rule: At<ObjectRule>,
         found: u64,
         members: &J::Members,
         site: &Site<'a, '_, J>,
     ) {
-        let program = self.program;
+        let (program, rule) = (self.program, self.program.get(rule));
         for (position, name) in program.list(rule.required).enumerate() {
             let is_there = if position < ObjectRule::MASK_BITS {
                 found & 1 << position != 0
@@ -129,10 +141,11 @@ impl<'a> Explainer<'a> {
         }
     }
 
+    #[inline(never)]
     fn member<J: Json>(
         &mut self,
         place: At<ObjectRule>,
-        (name, value): (&'a str, &'a J),
+        (name, (value, member)): (&'a str, (&'a J, Member)),
         siblings: &J::Members,
         site: &Site<'a, '_, J>,
     ) {
@@ -144,10 +157,10 @@ impl<'a> Explainer<'a> {
                 &Site { value: View::<J>::String(name), path, address, is_name: true, ..*site };
             self.inner(rule.names, site, &[Segment::Keyword("propertyNames")]);
         }
-        let mut schemas = Schemas::new(program, &rule, name, rule.property(program, name));
+        let mut schemas = Schemas::new(program, &rule, name, member.declared());
         while let Some((giver, node)) = schemas.next(self.cx) {
             // Where names are checked or matched, a member can be a suspect and still be valid.
-            if rule.unlisted == NodeId::BY_NAME && self.is_settled(node, value, site) {
+            if member.only == NodeId::BY_NAME && self.is_settled(node, value, site) {
                 continue;
             }
             match giver {
@@ -227,6 +240,7 @@ impl<'a> Explainer<'a> {
     }
 
     /// Explains a member or item of the value at `site`, which is not known to be valid.
+    #[inline]
     fn child<J: Json>(
         &mut self,
         node: NodeId,
@@ -246,20 +260,23 @@ impl<'a> Explainer<'a> {
 
     /// Explains a value that lies within the one being tried, if any.
     fn inner<J: Json>(&mut self, node: NodeId, site: &Site<'a, '_, J>, segments: &[Segment<'_>]) {
-        let outer = self.trial.as_mut().map(std::mem::take);
+        let Some(trial) = &mut self.trial else { return self.beneath(node, site, segments) };
+        let mut outer = std::mem::take(trial);
         self.beneath(node, site, segments);
-        if let (Some(mut outer), Some(inner)) = (outer, self.trial) {
+        if let Some(inner) = self.trial {
             outer.add(inner.seen_from_parent());
             self.trial = Some(outer);
         }
     }
 
     /// Whether a child is known to be valid. One that reaches a limit is walked to find the place.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_settled<J: Json>(&mut self, node: NodeId, value: &J, site: &Site<'a, '_, J>) -> bool {
-        self.cx.limit().is_none()
-            && self.interpreter().child_holds(node, value, self.cx, site.depth)
-            && self.cx.limit().is_none()
+        value.is_covered_by(node.plain())
+            || !self.cx.is_blamed(value, site.depth)
+                && self.cx.limit().is_none()
+                && self.interpreter().child_holds(node, value, self.cx, site.depth)
+                && self.cx.limit().is_none()
     }
 
     /// Explains a child that no other keyword speaks of. If none is allowed, its fault is `unknown`.
@@ -285,6 +302,11 @@ impl<'a> Explainer<'a> {
             &fault,
         );
     }
+}
+
+#[cold]
+fn search(program: &Program, rule: At<ObjectRule>, name: &str) -> Member {
+    program.get(rule).member(program, name)
 }
 
 fn sort_by_name<T>(members: &mut [(&str, T)]) {

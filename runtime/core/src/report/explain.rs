@@ -68,6 +68,7 @@ impl<'a> Explainer<'a> {
         value: View<'a, J>,
         cx: &'a mut Context,
     ) -> Violations {
+        cx.note_culprits();
         let mut explainer = Self {
             program,
             cx,
@@ -225,17 +226,19 @@ impl<'a> Explainer<'a> {
         }
     }
 
-    /// Explains the same value under the schema that `segments` lead to.
+    /// Explains the same value under the schema that at most two `segments` lead to.
+    #[inline]
     pub fn beneath<J: Json>(
         &mut self,
         node: NodeId,
         site: &Site<'a, '_, J>,
         segments: &[Segment<'_>],
     ) {
-        match segments {
+        match *segments {
             [] => self.node(node, site),
-            [segment, rest @ ..] => {
-                self.beneath(node, &Site { schema: &site.schema.then(*segment), ..*site }, rest);
+            [only] => self.node(node, &Site { schema: &site.schema.then(only), ..*site }),
+            [first, second, ..] => {
+                self.node(node, &Site { schema: &site.schema.then(first).then(second), ..*site })
             }
         }
     }

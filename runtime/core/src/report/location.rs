@@ -2,11 +2,9 @@
 //!
 //! A trail is a list on the call stack, so following the schema costs nothing until a fault is found.
 
-use std::fmt::Write;
+use crate::printable::{Printable, is_word};
 
-use smallvec::SmallVec;
-
-use crate::printable::Printable;
+const NAME_BYTES: usize = 100;
 
 /// One segment of a JSON Pointer.
 #[derive(Clone, Copy)]
@@ -43,45 +41,56 @@ impl<'a> Trail<'a> {
 
     /// Appends the pointer to `out`. If that is over `most_bytes`, its middle is left out.
     pub fn write(&self, out: &mut String, most_bytes: usize) {
-        let mut segments = SmallVec::<[Segment<'_>; 16]>::new();
-        for segment in self.segments_backwards() {
-            if let Segment::Reference(location) = segment
-                && let Some(pointer) = location.strip_prefix('#')
-            {
-                segments.push(Segment::Reference(pointer));
-                break;
-            }
-            segments.push(segment);
-        }
         let start = out.len();
-        segments.iter().rev().for_each(|segment| segment.write(out));
+        self.write_whole(out);
         if out.len() - start > most_bytes {
             let head = out.floor_char_boundary(start + most_bytes / 2);
             let tail = out.ceil_char_boundary(out.len() - most_bytes / 2);
             out.replace_range(head..tail, "…");
         }
     }
+
+    /// A trail is never longer than the call stack that holds it.
+    fn write_whole(&self, out: &mut String) {
+        let Some((parent, segment)) = &self.0 else { return };
+        if let Segment::Reference(location) = segment
+            && let Some(pointer) = location.strip_prefix('#')
+        {
+            return Segment::Reference(pointer).write(out);
+        }
+        if parent.0.is_some() {
+            parent.write_whole(out);
+        }
+        segment.write(out);
+    }
 }
 
 impl Segment<'_> {
+    #[inline]
     fn write(self, out: &mut String) {
-        const NAME_BYTES: usize = 100;
-        let is_wordlike = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
-        if !matches!(self, Self::Reference(_)) {
-            out.push('/');
-        }
         match self {
-            Self::Keyword(keyword) => out.push_str(keyword),
-            Self::Index(index) => _ = write!(out, "{index}"),
-            Self::Reference(pointer) => Printable::new(pointer, 4 * NAME_BYTES).append_to(out),
-            Self::Name(name) if name.len() <= NAME_BYTES && name.bytes().all(is_wordlike) => {
-                out.push_str(name);
+            Self::Keyword(word) => {
+                out.push('/');
+                out.push_str(word);
             }
-            Self::Name(name) => {
-                // One byte more than is shown keeps the mark that says the name was cut.
-                let name = &name[..name.ceil_char_boundary(NAME_BYTES + 1)];
-                Printable::new(&crate::pointer::escape(name), NAME_BYTES).append_to(out);
+            Self::Name(word) if word.len() <= NAME_BYTES && is_word(word) => {
+                out.push('/');
+                out.push_str(word);
+            }
+            Self::Name(name) => write_escaped(out, name),
+            Self::Reference(pointer) => Printable::new(pointer, 4 * NAME_BYTES).append_to(out),
+            Self::Index(index) => {
+                out.push('/');
+                out.push_str(itoa::Buffer::new().format(index));
             }
         }
     }
+}
+
+#[cold]
+fn write_escaped(out: &mut String, name: &str) {
+    // One byte more than is shown keeps the mark that says the name was cut.
+    let name = &name[..name.ceil_char_boundary(NAME_BYTES + 1)];
+    out.push('/');
+    Printable::new(&crate::pointer::escape(name), NAME_BYTES).append_to(out);
 }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::Range;
 
 use serde_core::ser::{Serialize, SerializeStruct, Serializer};
+use smallvec::SmallVec;
 
 const MOST_VIOLATIONS: usize = 20;
 const MOST_BYTES: usize = 4096;
@@ -117,7 +118,8 @@ impl Serialize for Violation {
 /// It displays one violation to a line, and serialises as `{"violations": [..], "more": false}`.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Violations {
-    list: Vec<Violation>,
+    /// Most reports have one, which then needs no allocation beside its text.
+    list: SmallVec<[Violation; 1]>,
     has_more: bool,
     is_truncated: bool,
 }
@@ -125,20 +127,21 @@ pub struct Violations {
 impl Violations {
     /// The report for text that does not stand for one value.
     pub(super) fn of_text(violation: Violation, is_truncated: bool) -> Self {
-        Self { list: vec![violation], has_more: false, is_truncated }
+        Self { list: [violation].into(), has_more: false, is_truncated }
     }
 
-    /// Adds `violation`, unless it says nothing new or there is no room.
+    /// Adds `violation`, unless it says nothing new or there is no room. The first always fits.
     pub(super) fn push(&mut self, violation: Violation) {
         const FRAME: usize = 64;
+        if self.is_empty() {
+            return self.list.push(violation);
+        }
         if self.has_more || self.list.iter().any(|known| known.line() == violation.line()) {
             return;
         }
-        // The first always fits.
         let bytes =
             || FRAME + self.list.iter().chain([&violation]).map(Violation::size).sum::<usize>();
-        self.has_more =
-            self.list.len() == MOST_VIOLATIONS || !self.is_empty() && bytes() > MOST_BYTES;
+        self.has_more = self.list.len() == MOST_VIOLATIONS || bytes() > MOST_BYTES;
         if !self.has_more {
             self.list.push(violation);
         }
@@ -208,7 +211,7 @@ impl fmt::Debug for Violations {
 impl Serialize for Violations {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut fields = serializer.serialize_struct("Violations", 2)?;
-        fields.serialize_field("violations", &self.list)?;
+        fields.serialize_field("violations", &self.list[..])?;
         fields.serialize_field("more", &self.has_more)?;
         fields.end()
     }

@@ -203,17 +203,25 @@ fn wrong_type(out: &mut String, program: &Program, expected: Types, value: Sent<
 }
 
 fn types(out: &mut String, types: Types) {
-    let count = types.names().count();
-    for (index, name) in types.names().enumerate() {
-        if index > 0 {
-            out.push_str(if index + 1 == count { " or " } else { ", " });
+    const PHRASES: [(Types, &str); 7] = [
+        (Types::OBJECT, "an object"),
+        (Types::ARRAY, "an array"),
+        (Types::STRING, "a string"),
+        (Types::NUMBER, "a number"),
+        (Types::INTEGER, "an integer"),
+        (Types::BOOLEAN, "a boolean"),
+        (Types::NULL, "null"),
+    ];
+    let mut left = types;
+    for (kind, phrase) in PHRASES {
+        if left.contains(kind) {
+            let is_first = left == types;
+            left = left.without(kind);
+            if !is_first {
+                out.push_str(if left == Types::NONE { " or " } else { ", " });
+            }
+            out.push_str(phrase);
         }
-        out.push_str(match name {
-            "null" => "",
-            "object" | "array" | "integer" => "an ",
-            _ => "a ",
-        });
-        out.push_str(name);
     }
 }
 

@@ -13,7 +13,7 @@ use super::{Scanner, number};
 use crate::compact::is_reserved;
 use crate::decode::{Decoded, Range, Shape, Source, Stop};
 use crate::number::Num;
-use crate::program::{NodeId, Program, Roots, Shortcut, Types};
+use crate::program::{NodeId, Program, Roots, Types};
 use crate::view::View;
 
 /// The next value of a text, and the node that it must satisfy.
@@ -40,7 +40,7 @@ impl<'a> Cursor<'a> {
     /// Whether the whole text has been read, and the scanner stands by its verdicts.
     #[inline]
     pub(crate) fn is_done(&self) -> bool {
-        !self.scanner.gave_up && token(self.text.as_bytes(), self.at).1 == self.text.len()
+        !self.scanner.gave_up && syntax::is_end(self.text.as_bytes(), self.at)
     }
 
     #[inline]
@@ -124,7 +124,9 @@ impl<'a> Source<'a> for Cursor<'a> {
             return Err(Stop);
         }
         let literal = Literal::read(self.text.as_bytes(), self.at).map_err(|_| Stop)?;
-        if !self.node.plain().contains(Types::STRING) && !self.scanner.string(self.node, literal) {
+        if !self.node.plain().contains(Types::STRING)
+            && !self.scanner.string(self.node, literal.start, literal.end, literal.has_escapes)
+        {
             return Err(Stop);
         }
         self.at = literal.after();
@@ -133,12 +135,14 @@ impl<'a> Source<'a> for Cursor<'a> {
 
     fn array(&mut self, item: &mut dyn FnMut(&mut Self) -> Decoded<()>) -> Decoded<()> {
         let (program, depth, mut length) = (self.scanner.program, self.depth, 0);
-        let rule = match self.node.shortcut() {
-            _ if self.byte != b'[' => return Err(Stop),
-            Shortcut::Array(rule) => Some(program.get(rule)),
-            _ => None,
-        };
-        let rule = rule.filter(|rule| !rule.unique && rule.contains.is_none());
+        if self.byte != b'[' {
+            return Err(Stop);
+        }
+        let rule = self
+            .node
+            .array()
+            .map(|rule| program.get(rule))
+            .filter(|rule| !rule.unique && rule.contains.is_none());
         if rule.is_none() {
             self.judge(Types::ARRAY)?;
         }
@@ -154,24 +158,23 @@ impl<'a> Source<'a> for Cursor<'a> {
     fn object(&mut self, member: &mut dyn FnMut(&mut Self, &str) -> Decoded<()>) -> Decoded<()> {
         let (program, text, start, depth) =
             (self.scanner.program, self.text.as_bytes(), self.at, self.depth);
-        let place = match self.node.shortcut() {
+        let place = match self.node.object() {
             _ if self.byte != b'{' => return Err(Stop),
-            Shortcut::Object(place) if !program.get(place).needs_more_than_a_pass => place,
+            Some(place) if !program.get(place).needs_more_than_a_pass => place,
             _ => return self.judged_object(member),
         };
-        let rule = program.get(place);
-        let mut missing = rule.required_mask;
-        let progress = syntax::object(text, start, depth, |name, byte, at| {
-            let raw = name.raw(text);
-            let known =
-                rule.members.find(program, raw, name.words(text)).unwrap_or(rule.stranger());
+        let rule = program.reader(place);
+        let mut missing = rule().required_mask;
+        let progress = syntax::members(text, start, depth, |name, byte, at| {
+            let known = rule().glance(program, name.raw, name.words);
             let (mut node, mut required_bit) = (known.only, known.required_bit);
-            if node == NodeId::BY_NAME || name.has_escapes || is_reserved(raw) {
-                (required_bit, _) = self.scanner.unusual_member(place, name, at, depth)?;
+            if node == NodeId::BY_NAME {
+                (required_bit, _) =
+                    self.scanner.unusual_member(place, name.literal.start - 1, at, depth)?;
                 node = NodeId::ANY;
             }
             missing &= !required_bit;
-            let name = self.decode(name);
+            let name = self.decode(name.literal);
             self.child((node, byte, at, depth), |cursor| member(cursor, &name))
         });
         if missing == 0 { self.advance(progress) } else { Err(Stop) }

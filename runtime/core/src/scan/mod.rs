@@ -61,8 +61,7 @@ pub(crate) fn is_json_of_type(program: &Program, text: &[u8], types: Types) -> b
         b'n' => types.contains(Types::NULL),
         _ => number::read(text, at).is_ok_and(|(number, _)| types.allows_number(number)),
     };
-    let mut scanner = Scanner::new(program, text);
-    has_type && scanner.skip_any(byte, at, 0).is_ok_and(|end| is_end(text, end))
+    has_type && Scanner::new(program, text).skip_any(byte, at, 0).is_ok_and(|end| is_end(text, end))
 }
 
 struct Scanner<'a> {
