@@ -42,6 +42,7 @@ pub struct Builder {
     crate_path: String,
     out_dir: Option<PathBuf>,
     warnings: bool,
+    types: bool,
 }
 
 /// What [`Builder::generate`] made.
@@ -70,6 +71,7 @@ impl Builder {
             crate_path: "::toolgate".to_owned(),
             out_dir: None,
             warnings: true,
+            types: false,
         }
     }
 
@@ -117,6 +119,13 @@ impl Builder {
     /// are not yours to correct.
     pub fn warnings(mut self, enabled: bool) -> Self {
         self.warnings = enabled;
+        self
+    }
+
+    /// Sets whether to generate Rust types too: a module with `Input` and `Output` for each tool, a
+    /// type for each bare schema, and the enum `Call`.
+    pub fn types(mut self, enabled: bool) -> Self {
+        self.types = enabled;
         self
     }
 
@@ -176,10 +185,13 @@ impl Builder {
         let options = Options { crate_path: self.absolute_crate_path()?, catalog: true };
         let mut code = String::new();
         let inspection = catalog::inspect(&self.inputs, self.formats, self.warnings, |items| {
-            emit::compile(items)
-                .map(|compiled| code = compiled.to_source(&options))
-                .err()
-                .unwrap_or_default()
+            let write = |compiled: emit::Compiled<'_>| {
+                if self.types {
+                    code = crate::types::catalog(items, &options.crate_path);
+                }
+                code += &compiled.to_source(&options);
+            };
+            emit::compile(items).map(write).err().unwrap_or_default()
         });
         let (errors, warnings): (Vec<_>, _) =
             inspection.diagnostics.into_iter().partition(Diagnostic::is_error);

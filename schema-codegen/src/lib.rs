@@ -20,6 +20,7 @@ mod expand;
 mod idents;
 mod lint;
 mod read;
+mod types;
 
 pub use builder::{Builder, Generated};
 pub use catalog::{Admitted, Inspection};

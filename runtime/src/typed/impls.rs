@@ -93,7 +93,7 @@ macro_rules! typed_object {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! typed_tuple {
-    ($name:ident { $($index:tt: $presence:ident $slot:ident,)* $(..$rest:tt)? }) => {
+    ($name:ident { $($slot:ident: $presence:ident $index:tt,)* $(..$rest:tt)? }) => {
         $crate::typed_shape!($name, |source| {
             $(let mut $slot = None;)*
             let (_rest, mut length) = (&mut $crate::typed_tuple!(@rest $($rest)?), 0_usize);

@@ -20,6 +20,9 @@ pub struct Args {
     /// Write nothing, and exit with 1 unless the file is up to date.
     #[arg(long)]
     check: bool,
+    /// Generate Rust types for the arguments and results too.
+    #[arg(long)]
+    types: bool,
     /// The path of the toolgate crate, if it is renamed or re-exported.
     #[arg(long, value_name = "PATH", default_value = "::toolgate")]
     crate_path: String,
@@ -32,6 +35,7 @@ pub fn run(args: &Args, report: &mut Report) -> Result<(), Stop> {
     }
     let Generated { code, warnings, .. } = (args.inputs.builder())
         .crate_path(&args.crate_path)
+        .types(args.types)
         .generate()
         .map_err(|error| Stop::Refused(error.diagnostics().to_vec()))?;
     let was_current = holds(&args.output, &code)

@@ -14,6 +14,8 @@ pub(super) struct Declaration {
     pub visibility: Visibility,
     pub ident: Ident,
     pub definition: TokenStream,
+    /// Whether it is marked `#[types]`.
+    pub has_types: bool,
 }
 
 pub(super) fn parse_all(tokens: TokenStream) -> syn::Result<Vec<Declaration>> {
@@ -36,6 +38,7 @@ pub(super) fn salvage(tokens: TokenStream) -> Vec<Declaration> {
         visibility: Visibility::Public(<Token![pub]>::default()),
         ident,
         definition: TokenStream::new(),
+        has_types: false,
     };
     declared.map(bare).collect()
 }
@@ -46,6 +49,10 @@ impl Parse for Declaration {
         let mut formats = Formats::default();
         for attribute in attributes.extract_if(.., |it| it.path().is_ident("formats")) {
             formats = formats_of(&attribute)?;
+        }
+        let mut has_types = false;
+        for attribute in attributes.extract_if(.., |it| it.path().is_ident("types")) {
+            has_types = attribute.meta.require_path_only().map(|_| true)?;
         }
         let visibility = input.parse()?;
         input.parse::<Token![static]>()?;
@@ -68,7 +75,7 @@ impl Parse for Declaration {
         if definition.is_empty() {
             return Err(input.error("expected a tool definition in braces, or `include(\"path\")`"));
         }
-        Ok(Self { attributes, formats, visibility, ident, definition })
+        Ok(Self { attributes, formats, visibility, ident, definition, has_types })
     }
 }
 

@@ -73,6 +73,9 @@ fn expand(
         Ok(compiled) if errors.is_empty() => {
             let mut expanded =
                 compiled.to_tokens(&Options { crate_path: crate_path.clone(), catalog: false });
+            for (item, _) in items.iter().zip(declarations).filter(|(_, it)| it.has_types) {
+                expanded.extend(crate::types::declared(item, crate_path));
+            }
             for path in parsed.iter().flat_map(|(_, inline, _)| inline.included_paths()) {
                 track(&base.join(path)).to_tokens(&mut expanded);
             }

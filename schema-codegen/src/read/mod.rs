@@ -14,7 +14,7 @@ mod resemblance;
 pub(crate) mod shape;
 pub(crate) mod syntax;
 pub(crate) mod text;
-mod tool;
+pub(crate) mod tool;
 pub(crate) mod walk;
 
 use std::path::Path;

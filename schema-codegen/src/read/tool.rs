@@ -70,9 +70,13 @@ impl Api {
     }
 }
 
+/// The object that holds a tool's name, description and schemas.
+pub(crate) fn fields(whole: &Node) -> &Node {
+    WRAPPERS.iter().find_map(|key| whole.get(key).filter(|it| it.is_object())).unwrap_or(whole)
+}
+
 pub(super) fn read(whole: &Node, listed_as: Api) -> Result<Entry<'_>, Finding> {
-    let wrapped = WRAPPERS.iter().find_map(|key| whole.get(key).filter(|it| it.is_object()));
-    let fields = wrapped.unwrap_or(whole);
+    let fields = fields(whole);
     let (name, name_node) = name_of(fields)?;
     let api = Api::of(whole, fields, listed_as);
     let schemas = || {

@@ -42,6 +42,7 @@ fn title(source: Source) -> &'static str {
         Source::FieldCases => "Field cases",
         Source::KeywordCases => "Keyword cases",
         Source::SampleTools => "Sample tools",
+        Source::TypeCases => "Type cases",
         Source::Random => "Random schemas",
     }
 }

@@ -12,19 +12,26 @@ use crate::{Entry, Group, Source, fixtures_directory};
 /// Generates a validator for every admitted schema of `sources`, and `catalogs.rs` in `OUT_DIR`,
 /// which defines `CATALOGS` for the harness.
 pub fn catalogs(sources: &[Source]) {
+    let groups: Vec<_> = sources.iter().flat_map(|source| source.groups()).collect();
+    catalogs_with(&groups, &Builder::new());
+}
+
+/// [`catalogs`] for `groups`, with the settings of `builder`. Gives the names of the catalogs.
+#[expect(clippy::must_use_candidate, reason = "it is called for the files that it writes")]
+pub fn catalogs_with<'g>(groups: &'g [Group], builder: &Builder) -> Vec<&'g str> {
     println!("cargo::rerun-if-changed={}", fixtures_directory().display());
     let out = PathBuf::from(std::env::var_os("OUT_DIR").expect("this is a build script"));
-    let groups: Vec<_> = sources.iter().flat_map(|source| source.groups()).collect();
 
     let mut catalogs: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
     for group in groups.iter().filter(|group| group.refusal.is_none()) {
         let files = catalogs.entry((group.catalog(), group.asserts_formats)).or_default();
         files.insert(file_of(group, &out));
     }
+    let names = catalogs.keys().map(|&(name, _)| name).collect();
     let (mut modules, mut entries) = (Vec::new(), Vec::new());
     for ((name, asserts_formats), files) in catalogs {
         let formats = if asserts_formats { Formats::Assertion } else { Formats::Annotation };
-        let builder = Builder::new().name(name).formats(formats).warnings(false);
+        let builder = builder.clone().name(name).formats(formats).warnings(false);
         let built = files.into_iter().fold(builder, Builder::file).build();
         built.unwrap_or_else(|error| panic!("{error}"));
         modules.push(format!(
@@ -39,6 +46,7 @@ pub fn catalogs(sources: &[Source]) {
         entries.join(", "),
     );
     fs::write(out.join("catalogs.rs"), index).expect("OUT_DIR is writable");
+    names
 }
 
 fn file_of(group: &Group, out: &Path) -> PathBuf {

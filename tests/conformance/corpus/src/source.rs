@@ -18,6 +18,8 @@ pub enum Source {
     KeywordCases,
     /// The project's own tool catalog, with calls.
     SampleTools,
+    /// Schemas that trip type generators.
+    TypeCases,
     /// The batch of random schemas that goes through the code generator.
     Random,
     /// The official test suite. Outside data.
@@ -84,6 +86,7 @@ impl Source {
             Self::AdmissionCases => fixture("admission"),
             Self::FieldCases => fixture("field"),
             Self::KeywordCases => fixture("keyword"),
+            Self::TypeCases => [fixture("type"), fixture("shape")].concat(),
             Self::SampleTools => tool_catalogs(&fixtures_directory().join("tools")),
             Self::Random => random::groups(0..random::EMITTED_SCHEMAS.get()).collect(),
             Self::Suite(dialect, part) => suite(&outside("json-schema-test-suite"), dialect, part),

@@ -1,0 +1,80 @@
+//! What the generated source says, for schemas that are not worth compiling.
+
+use std::fs;
+
+use toolgate::serde_json::{Map, Value, json};
+use toolgate_codegen::Builder;
+
+fn generate(name: &str, schema: &Value, builder: Builder) -> String {
+    let file = format!("{}/{name}.json", env!("CARGO_TARGET_TMPDIR"));
+    fs::write(&file, schema.to_string()).unwrap();
+    builder.file(file).generate().unwrap().code
+}
+
+fn types(name: &str, schema: &Value) -> String {
+    generate(name, schema, Builder::new().types(true))
+}
+
+#[test]
+fn no_type_is_generated_unless_it_is_asked_for() {
+    let schema = json!({ "type": "object", "properties": { "a": { "type": "string" } } });
+    assert!(types("asked", &schema).contains("pub struct Asked {"));
+    let code = generate("unasked", &schema, Builder::new());
+    assert!(!code.contains("typed") && !code.contains("struct"), "{code}");
+}
+
+#[test]
+fn a_definition_has_one_type_however_it_is_reached() {
+    let (user, inlined) = (json!({ "$ref": "#/$defs/user" }), json!({ "enum": ["asc", "desc"] }));
+    let code = types(
+        "once",
+        &json!({
+            "type": "object",
+            "properties": {
+                "owner": { "$ref": "#/$defs/user", "description": "Who owns it" },
+                "editor": { "title": "Editor", "anyOf": [user, { "type": "null" }] },
+                "watchers": { "type": "array", "items": { "allOf": [user] } },
+                "order": inlined,
+            },
+            "$defs": { "user": { "type": "object", "properties": { "order": inlined } } },
+        }),
+    );
+    let heads = code
+        .lines()
+        .map(str::trim)
+        .filter(|it| it.starts_with("pub struct") || it.starts_with("pub enum"));
+    assert_eq!(
+        heads.collect::<Vec<_>>(),
+        ["pub struct Once {", "pub struct User {", "pub enum Order {"]
+    );
+}
+
+#[test]
+fn a_default_that_is_invalid_has_no_method() {
+    let property = |default: Value| json!({ "type": "integer", "minimum": 1, "default": default });
+    let properties = json!({ "good": property(json!(1)), "low": property(json!(0)), "text": property(json!("1")) });
+    let code = types("defaults", &json!({ "type": "object", "properties": properties }));
+    assert_eq!(
+        ["good", "low", "text"].map(|it| code.contains(&format!("fn {it}(&self)"))),
+        [true, false, false]
+    );
+}
+
+#[test]
+fn unions_and_chains_that_multiply_still_give_little_code() {
+    let either = |n| json!({ "anyOf": [{ "required": [format!("a{n}")] }, { "required": [format!("b{n}")] }] });
+    let product = json!({ "type": "object", "allOf": (0..40).map(either).collect::<Vec<_>>() });
+    let link = |n: usize| {
+        let next = json!({ "$ref": format!("#/$defs/d{}", (n + 1) % 2000) });
+        (
+            format!("d{n}"),
+            json!({ "type": "object", "properties": { "a": next, "b": next }, "required": ["a", "b"] }),
+        )
+    };
+    let chain =
+        json!({ "$ref": "#/$defs/d0", "$defs": (0..2000).map(link).collect::<Map<_, _>>() });
+    for (name, schema) in [("product", product), ("chain", chain)] {
+        let count = types(name, &schema).matches("pub struct").count();
+        assert!((1..50).contains(&count), "{name}: {count}");
+    }
+}
