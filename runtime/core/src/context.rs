@@ -10,6 +10,7 @@ use foldhash::HashMap;
 
 use crate::equality::first_repeat;
 use crate::limit::{Limit, MAX_DEPTH, MAX_OPEN_GUARDS};
+use crate::meter;
 use crate::pattern::{self, Matcher};
 use crate::stack::{self, Allowance};
 use crate::types::Types;
@@ -157,6 +158,7 @@ impl Context {
     /// Counts one more open guard. False if that reaches a limit.
     #[inline]
     pub(crate) fn open_guard(&mut self) -> bool {
+        meter::count(1);
         let state = self.state();
         state.open_guards += 1;
         if state.open_guards > MAX_OPEN_GUARDS {

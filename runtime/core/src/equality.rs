@@ -9,6 +9,7 @@ use foldhash::{HashSet, HashSetExt};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::limit::{Limit, descend};
+use crate::meter;
 use crate::number::Num;
 use crate::view::{Json, Members, View};
 
@@ -17,6 +18,7 @@ use crate::view::{Json, Members, View};
 /// # Errors
 /// If the answer lies past the nesting limit.
 pub fn equal<J: Json>(left: View<'_, J>, right: View<'_, J>, depth: u32) -> Result<bool, Limit> {
+    meter::count(1);
     match (left, right) {
         (View::Null, View::Null) => Ok(true),
         (View::Bool(left), View::Bool(right)) => Ok(left == right),
@@ -93,6 +95,7 @@ impl Digest {
     /// # Errors
     /// If the value is nested past the limit.
     pub fn of<J: Json>(self, value: View<'_, J>, depth: u32) -> Result<u64, Limit> {
+        meter::count(1);
         match value {
             View::Null => Ok(self.0 ^ 1),
             View::Bool(flag) => Ok(self.0 ^ (2 + u64::from(flag))),

@@ -17,6 +17,7 @@ pub mod interpret;
 pub mod length;
 pub mod limit;
 mod member;
+pub mod meter;
 pub mod number;
 pub mod pattern;
 pub mod pointer;

@@ -3,6 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use bumpalo::Bump;
+use toolgate_core::meter;
 
 use super::{ArrayRule, Logic, Node, NodeId, ObjectRule};
 
@@ -52,6 +53,7 @@ impl<'a> Index<NodeId> for Drafts<'a> {
     type Output = Node<'a>;
 
     fn index(&self, id: NodeId) -> &Node<'a> {
+        meter::count(1);
         &self.nodes[id.index()]
     }
 }

@@ -36,6 +36,7 @@ pub(crate) use table::{Glance, Words};
 pub use writer::Writer;
 
 use crate::format::Format;
+use crate::meter;
 pub use crate::types::Types;
 use crate::view::View;
 
@@ -170,5 +171,6 @@ impl Program {
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 fn read<T: Record>(bytes: &[u8], offset: usize) -> T {
+    meter::count(1);
     T::read(&bytes[offset..offset + T::SIZE])
 }

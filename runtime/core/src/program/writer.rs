@@ -10,6 +10,7 @@ use super::{
     Types,
 };
 use crate::format::Format;
+use crate::meter;
 use crate::number::Num;
 use crate::view::View;
 
@@ -28,6 +29,7 @@ struct Copies(HashMap<u64, Range<usize>>);
 impl Copies {
     /// Where `wanted` stands in `array`. If nowhere yet, it is taken to follow the array's end.
     fn find_or_add(&mut self, array: &[u8], wanted: &[u8]) -> usize {
+        meter::count(1 + wanted.len() / 64);
         let mut hash = self.0.hasher().hash_one(wanted);
         loop {
             let known = self.0.entry(hash).or_insert(array.len()..array.len() + wanted.len());

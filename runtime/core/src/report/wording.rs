@@ -26,9 +26,7 @@ pub(super) fn limit(limit: Limit) -> String {
         Limit::Nesting | Limit::Stack => {
             "reaches the limit on subschemas applied within each other".to_owned()
         }
-        Limit::PatternSteps => {
-            "reaches the step limit of a pattern that needs backtracking".to_owned()
-        }
+        Limit::PatternSteps => "reaches the step limit of patterns".to_owned(),
     }
 }
 

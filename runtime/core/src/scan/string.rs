@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 use wide::{i8x16, u8x16};
 
+use crate::meter;
 use crate::program::{Bounds, Words};
 
 /// Room to decode an ordinary string without allocating.
@@ -148,6 +149,7 @@ impl Literal {
     fn read_rest(text: &[u8], from: usize) -> Option<(usize, bool)> {
         let (mut at, mut has_escapes, mut is_ascii) = (from, false, true);
         while at < text.len() {
+            meter::count(1);
             let (mut stops, is_wide) = if let Some(stride) = text[at..].first_chunk() {
                 stride_stops(stride)
             } else {

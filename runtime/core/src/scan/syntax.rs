@@ -2,6 +2,7 @@
 
 use super::string::{Literal, stops};
 use crate::compact::{Compact, is_reserved};
+use crate::meter;
 use crate::program::Words;
 use crate::view::View;
 
@@ -78,6 +79,7 @@ fn sequence(
         return Ok(at + 1);
     }
     loop {
+        meter::count(1);
         at = element(byte, at)?;
         if text.get(at) != Some(&b',') {
             (byte, at) = token(text, at);

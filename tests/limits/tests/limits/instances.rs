@@ -2,11 +2,11 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::{Deep, Engines, confined, only};
+use crate::{Budget, Deep, Engines, confined, only};
 
 #[test]
 fn nesting_is_followed_to_128_levels() {
-    confined(|| {
+    confined(Budget { steps: 80_000, megabytes: 40 }, || {
         let nested = Engines::of("nested");
         assert_eq!(nested.judge(&Deep::arrays(120).0), Ok(()));
         let bad_leaf = Deep::new(120, json!(1), |inner| Value::Array(vec![inner]));
@@ -18,7 +18,7 @@ fn nesting_is_followed_to_128_levels() {
 
 #[test]
 fn no_keyword_turns_the_nesting_limit_into_a_pass() {
-    confined(|| {
+    confined(Budget { steps: 45_000, megabytes: 300 }, || {
         let (deep, text) = (Deep::arrays(100_000), "[".repeat(100_000) + &"]".repeat(100_000));
         for name in ["nested", "not-nested", "nested-or-anything"] {
             let engines = Engines::of(name);
@@ -38,7 +38,7 @@ fn no_keyword_turns_the_nesting_limit_into_a_pass() {
 
 #[test]
 fn a_schema_60_deep_is_followed_to_its_end() {
-    confined(|| {
+    confined(Budget { steps: 6_000, megabytes: 40 }, || {
         let engines = Engines::of("deep-schema");
         let around = |core| Deep::new(59, core, |inner| Value::Array(vec![inner]));
         assert_eq!(engines.judge(&around(json!("ab")).0), Ok(()));
@@ -48,7 +48,7 @@ fn a_schema_60_deep_is_followed_to_its_end() {
 
 #[test]
 fn long_chains_of_references_give_their_verdict() {
-    confined(|| {
+    confined(Budget { steps: 1_500_000, megabytes: 150 }, || {
         for (name, keyword) in [("chain", "minLength"), ("negations", "not")] {
             let engines = Engines::of(name);
             assert_eq!(engines.judge(&json!("ab")), Ok(()));
@@ -60,7 +60,7 @@ fn long_chains_of_references_give_their_verdict() {
 
 #[test]
 fn diamonds_are_not_walked_once_for_each_path() {
-    confined(|| {
+    confined(Budget { steps: 35_000_000, megabytes: 200 }, || {
         for name in ["any-diamond", "all-diamond", "closed-diamond"] {
             let engines = Engines::of(name);
             assert_eq!(engines.judge(&json!({ "a": "ab" })), Ok(()), "{name}");
@@ -80,7 +80,7 @@ fn diamonds_are_not_walked_once_for_each_path() {
 
 #[test]
 fn overlapping_recursive_branches_are_not_retried() {
-    confined(|| {
+    confined(Budget { steps: 1_500_000, megabytes: 150 }, || {
         let around = |core| {
             Deep::new(60, core, |inner| {
                 Map::from_iter([("arg".into(), inner), ("op".into(), 2.into())]).into()
@@ -100,7 +100,7 @@ fn overlapping_recursive_branches_are_not_retried() {
 
 #[test]
 fn a_million_invalid_items_give_twenty_violations() {
-    confined(|| {
+    confined(Budget { steps: 4_500_000, megabytes: 400 }, || {
         let report = Engines::of("words").judge(&json!(vec![0; 1_000_000])).unwrap_err();
         assert_eq!((report.len(), report.has_more()), (20, true));
     });
@@ -108,7 +108,7 @@ fn a_million_invalid_items_give_twenty_violations() {
 
 #[test]
 fn unique_items_are_not_compared_in_pairs() {
-    confined(|| {
+    confined(Budget { steps: 25_000_000, megabytes: 800 }, || {
         let engines = Engines::of("unique");
         let mut items: Vec<_> = (0..100_000).map(|id| json!({ "id": id })).collect();
         assert_eq!(engines.on_value(&items.clone().into()), Ok(()));
@@ -123,7 +123,7 @@ fn unique_items_are_not_compared_in_pairs() {
 
 #[test]
 fn a_ten_megabyte_string_is_read_in_linear_time() {
-    confined(|| {
+    confined(Budget { steps: 2_000_000, megabytes: 450 }, || {
         let engines = Engines::of("text");
         let text = "aaaaaaaaé".repeat(1_000_000);
         assert_eq!(engines.on_value(&text.clone().into()), Ok(()));
@@ -133,7 +133,7 @@ fn a_ten_megabyte_string_is_read_in_linear_time() {
 
 #[test]
 fn an_object_of_100_000_keys_is_read_once() {
-    confined(|| {
+    confined(Budget { steps: 8_000_000, megabytes: 350 }, || {
         let wide: Value = (0..100_000).map(|index| (format!("key {index}"), "ab")).collect();
         assert_eq!(Engines::of("words").judge(&wide), Ok(()));
         assert!(Engines::of("closed").judge(&wide).unwrap_err().has_more());
@@ -142,7 +142,7 @@ fn an_object_of_100_000_keys_is_read_once() {
 
 #[test]
 fn no_keyword_turns_the_step_limit_into_a_pass() {
-    confined(|| {
+    confined(Budget { steps: 9_500, megabytes: 90 }, || {
         let hopeless = json!(vec!["a".repeat(10_000) + "!"; 100]);
         for (name, accepted) in [("backtracking", "aaaa"), ("not-backtracking", "a!")] {
             let engines = Engines::of(name);
@@ -154,7 +154,7 @@ fn no_keyword_turns_the_step_limit_into_a_pass() {
 
 #[test]
 fn a_repeated_key_passes_only_if_every_reading_does() {
-    confined(|| {
+    confined(Budget { steps: 15_000_000, megabytes: 650 }, || {
         for (name, text) in [
             ("limit", r#"{"limit": 500, "limit": 1}"#),
             ("limit", r#"{"limit": 1, "l\u0069mit": 500}"#),

@@ -1,10 +1,12 @@
 //! No input takes the process down: each test runs on a 2 MiB stack, with the heap capped.
 //!
-//! Nothing is timed. The inputs are sized so that quadratic or exponential work would not finish.
+//! Nothing is timed. Each test has a budget of steps and of bytes, about twice what it needs, and its
+//! inputs are sized so that quadratic work would be far past that.
 
 mod instances;
 mod patterns;
 mod registry;
+mod reports;
 mod schemas;
 
 use std::alloc::System;
@@ -13,17 +15,30 @@ use std::sync::{Mutex, PoisonError};
 use cap::Cap;
 use serde_json::Value;
 use toolgate::{Validator, Violations};
+use toolgate_core::meter;
 
 #[global_allocator]
 static HEAP: Cap<System> = Cap::new(System, 512 << 20);
 
-/// Runs `test` on a small stack. Tests take turns, so the heap is its own.
-fn confined(test: impl FnOnce() + Send) {
+/// What a test may spend: steps of the engines and the compiler, and all that it ever allocates.
+#[derive(Clone, Copy)]
+struct Budget {
+    steps: usize,
+    megabytes: usize,
+}
+
+/// Runs `test` on a small stack. Tests take turns, so the heap and the meter are its own.
+fn confined(budget: Budget, test: impl FnOnce() + Send) {
     static TURN: Mutex<()> = Mutex::new(());
     let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    let before = HEAP.total_allocated();
+    meter::allow(budget.steps);
     std::thread::scope(|scope| {
         std::thread::Builder::new().stack_size(2 << 20).spawn_scoped(scope, test).unwrap();
     });
+    let steps = budget.steps - meter::allow(usize::MAX);
+    let megabytes = (HEAP.total_allocated() - before) >> 20;
+    assert!(megabytes <= budget.megabytes, "it took {megabytes} MB, and {steps} steps");
 }
 
 /// The generated and the fallback validator for one schema.

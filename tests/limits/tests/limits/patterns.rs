@@ -6,7 +6,7 @@
 use serde_json::{Value, json};
 use toolgate::{Code, Validator};
 
-use crate::{Engines, HEAP, confined, only};
+use crate::{Budget, Engines, HEAP, confined, only};
 
 fn properties(count: usize, pattern: impl Fn(usize) -> String) -> Value {
     let member = |index| (format!("p{index}"), json!({ "pattern": pattern(index) }));
@@ -24,7 +24,7 @@ fn refusing_keyword(schema: &Value, instance: &Value) -> Option<&'static str> {
 
 #[test]
 fn counted_groups_get_verdicts() {
-    confined(|| {
+    confined(Budget { steps: 1_000, megabytes: 55 }, || {
         let short = json!({ "not": { "pattern": r"(?:\b\w+\b\W*){400,}" } });
         assert_eq!(refusing_keyword(&short, &"ordinary, ".repeat(399).into()), None);
         assert_eq!(refusing_keyword(&short, &"ordinary, ".repeat(400).into()), Some("not"));
@@ -42,7 +42,7 @@ fn counted_groups_get_verdicts() {
 
 #[test]
 fn strings_that_each_fit_the_budget_do_not_fit_it_together() {
-    confined(|| {
+    confined(Budget { steps: 9_000, megabytes: 40 }, || {
         let engines = Engines::of("not-backtracking");
         let texts = |count| (0..count).map(|index| format!("{}{index}", "a".repeat(15))).collect();
         assert_eq!(engines.judge(&texts(3)), Ok(()));
@@ -55,7 +55,7 @@ fn strings_that_each_fit_the_budget_do_not_fit_it_together() {
 #[test]
 fn a_compiled_schema_is_in_proportion_to_its_text() {
     let names = format!("(?:{}){}", ["(?<a>x)"; 1000].join("|"), r"\k<a>".repeat(1900));
-    confined(|| {
+    confined(Budget { steps: 250_000, megabytes: 400 }, || {
         for (count, stem, text) in [
             (30, &*names, "x".repeat(1901)),
             (3000, "(ab){2000}", "ab".repeat(2000)),
@@ -74,7 +74,7 @@ fn a_compiled_schema_is_in_proportion_to_its_text() {
 
 #[test]
 fn a_schema_with_too_many_large_classes_is_refused() {
-    confined(|| {
+    confined(Budget { steps: 40_000, megabytes: 65 }, || {
         let schema = properties(5000, |index| format!(r"\p{{L}}{index}"));
         assert_eq!(Validator::compile(&schema).unwrap_err().code(), Code::Limit);
     });

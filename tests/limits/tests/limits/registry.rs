@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde_json::json;
 use toolgate::{Catalog, Error, Registry};
 
-use crate::{HEAP, confined};
+use crate::{Budget, HEAP, confined};
 
 /// Sends the schemas of `range` through `registry` from four threads. Every third one is refused.
 fn feed(registry: &Registry, range: Range<usize>) {
@@ -26,7 +26,7 @@ fn feed(registry: &Registry, range: Range<usize>) {
 
 #[test]
 fn memory_stays_flat_over_100_000_schemas() {
-    confined(|| {
+    confined(Budget { steps: 2_500_000, megabytes: 3_000 }, || {
         let (registry, at_first) = (Registry::new(&Catalog::EMPTY, 256), HEAP.allocated());
         feed(&registry, 0..5000);
         let when_full = HEAP.allocated() - at_first;

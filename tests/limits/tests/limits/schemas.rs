@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 use toolgate::{Catalog, Registry, Validator};
 use toolgate_limits::schemas::chain;
 
-use crate::{Deep, confined, only};
+use crate::{Budget, Deep, confined, only};
 
 fn nested(levels: usize, keyword: &str, core: Value) -> Deep {
     Deep::new(levels - 1, core, |inner| Map::from_iter([(keyword.to_owned(), inner)]).into())
@@ -22,7 +22,7 @@ fn assert_past_a_limit(schema: &Value) {
 
 #[test]
 fn a_schema_may_be_64_levels_deep() {
-    confined(|| {
+    confined(Budget { steps: 4_000, megabytes: 300 }, || {
         assert!(Validator::compile(&nested(64, "not", json!({})).0).is_ok());
         let invalid = Validator::compile(&nested(64, "items", json!({ "type": 1 })).0).unwrap_err();
         assert_eq!(invalid.pointer(), "/items".repeat(63) + "/type");
@@ -38,7 +38,7 @@ fn a_schema_may_be_64_levels_deep() {
 
 #[test]
 fn a_schema_may_be_8_mib_and_have_100_000_subschemas() {
-    confined(|| {
+    confined(Budget { steps: 450_000, megabytes: 400 }, || {
         assert!(Validator::compile(&json!({ "title": "a".repeat((8 << 20) - 12) })).is_ok());
         assert_past_a_limit(&json!({ "title": "a".repeat((8 << 20) - 11) }));
         assert!(Validator::compile(&json!({ "prefixItems": vec![true; 99_999] })).is_ok());
@@ -48,7 +48,7 @@ fn a_schema_may_be_8_mib_and_have_100_000_subschemas() {
 
 #[test]
 fn chains_that_cannot_be_collapsed_need_no_deep_stack() {
-    confined(|| {
+    confined(Budget { steps: 15_000_000, megabytes: 900 }, || {
         let links: [fn(Value) -> Value; 3] = [
             |next| json!({ "not": { "not": next } }),
             |next| json!({ "anyOf": [{ "required": ["other"], "type": "object" }, next] }),
@@ -67,7 +67,7 @@ fn chains_that_cannot_be_collapsed_need_no_deep_stack() {
 
 #[test]
 fn a_long_cycle_is_refused() {
-    confined(|| {
+    confined(Budget { steps: 45_000, megabytes: 60 }, || {
         let cycle = chain(10_000, |next| next, json!({ "$ref": "#/$defs/0" }));
         assert_eq!(Validator::compile(&cycle).unwrap_err().code(), "reference-cycle");
     });
@@ -75,7 +75,7 @@ fn a_long_cycle_is_refused() {
 
 #[test]
 fn a_long_chain_on_every_level_of_an_instance_reaches_a_limit() {
-    confined(|| {
+    confined(Budget { steps: 5_500_000, megabytes: 100 }, || {
         let schema =
             chain(5000, |next| json!({ "not": next }), json!({ "items": { "$ref": "#" } }));
         let validator = Validator::compile(&schema).unwrap();
@@ -86,7 +86,7 @@ fn a_long_chain_on_every_level_of_an_instance_reaches_a_limit() {
 
 #[test]
 fn dynamic_references_that_would_explode_are_refused() {
-    confined(|| {
+    confined(Budget { steps: 3_500, megabytes: 600 }, || {
         // Each level binds its own anchor one way or the other, so there are 2^30 scopes at the end.
         let mut definitions = Map::new();
         for level in 0..30 {
@@ -109,7 +109,7 @@ fn dynamic_references_that_would_explode_are_refused() {
 
 #[test]
 fn large_enums_and_objects_are_not_quadratic() {
-    confined(|| {
+    confined(Budget { steps: 20_000_000, megabytes: 400 }, || {
         let values: Vec<_> = (0..50_000)
             .flat_map(|index| [json!(index), json!(format!("same head {index} same tail"))])
             .collect();
@@ -137,7 +137,7 @@ fn large_enums_and_objects_are_not_quadratic() {
 
 #[test]
 fn a_wide_union_is_not_copied_into_each_of_its_users() {
-    confined(|| {
+    confined(Budget { steps: 3_500_000, megabytes: 400 }, || {
         let branches: Vec<_> =
             (1..=20_000).map(|least| json!({ "type": "string", "minLength": least })).collect();
         let user = |index: usize| {
@@ -156,8 +156,49 @@ fn a_wide_union_is_not_copied_into_each_of_its_users() {
 }
 
 #[test]
+fn a_large_constant_or_name_is_not_copied_for_each_of_its_users() {
+    confined(Budget { steps: 2_000_000, megabytes: 350 }, || {
+        let (numbers, name) = (Value::from_iter(0..40_000), "n".repeat(200_000));
+        for (shared, valid) in [
+            (json!({ "const": numbers }), numbers.clone()),
+            (json!({ "enum": [name, "other"] }), json!(name)),
+            (json!({ "type": "object", "dependentRequired": { &name: ["other"] } }), json!({})),
+        ] {
+            let user = |index: usize| {
+                (
+                    index.to_string(),
+                    json!({ "anyOf": [{ "$ref": "#/$defs/shared" }, { "const": index }] }),
+                )
+            };
+            let properties: Value = (0..4000).map(user).collect();
+            let validator = Validator::compile(
+                &json!({ "properties": properties, "$defs": { "shared": shared } }),
+            )
+            .unwrap();
+            assert!(validator.is_valid(&json!({ "7": 7, "3999": valid })));
+            assert!(!validator.is_valid(&json!({ "7": 8 })));
+        }
+    });
+}
+
+#[test]
+fn a_wide_rule_that_its_own_members_share_is_packed_once() {
+    confined(Budget { steps: 650_000, megabytes: 150 }, || {
+        let user = |index: usize| (index.to_string(), json!({ "$ref": "#", "maxLength": index }));
+        let validator =
+            Validator::compile(&json!({ "properties": (0..10_000).map(user).collect::<Value>() }))
+                .unwrap();
+        assert!(validator.is_valid(&json!({ "9999": { "2": "ab" } })));
+        assert_eq!(
+            only(validator.validate(&json!({ "9999": { "1": "ab" } }))),
+            ("maxLength", "/9999/1".to_owned())
+        );
+    });
+}
+
+#[test]
 fn a_report_does_not_cost_the_schema_once_for_each_item() {
-    confined(|| {
+    confined(Budget { steps: 15_000_000, megabytes: 550 }, || {
         let names: Vec<_> = (0..10_000).map(|index| index.to_string()).collect();
         let nullable = json!({ "anyOf": [{ "enum": names }, { "type": "null" }] });
         let lists = json!({ "anyOf": [{ "items": nullable }, { "items": { "type": "integer" } }] });
@@ -179,7 +220,7 @@ fn a_report_does_not_cost_the_schema_once_for_each_item() {
 
 #[test]
 fn a_large_invalid_schema_is_refused_in_little_memory() {
-    confined(|| {
+    confined(Budget { steps: 1_000, megabytes: 9_500 }, || {
         let numbers = nested(61, "not", json!({ "required": vec![1; 200_000] }));
         assert_eq!(
             Validator::compile(&numbers.0).unwrap_err().pointer(),
