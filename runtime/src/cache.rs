@@ -10,10 +10,10 @@ use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 use serde_json::Value;
 use toolgate_admission::check_bounds;
 use toolgate_core::equality::equal;
-use toolgate_core::format::Formats;
 use toolgate_core::refusal::BuildError;
 use toolgate_core::view::View;
 
+use crate::options::Options;
 use crate::validator::Validator;
 
 /// A hit takes only a read lock, and no lock is held while a schema compiles.
@@ -33,7 +33,6 @@ struct Table {
 struct Entry {
     digest: u64,
     schema: Value,
-    formats: Formats,
     compiled: Result<Validator, BuildError>,
     /// Whether it has been hit since an eviction last passed it over.
     is_used: AtomicBool,
@@ -44,19 +43,23 @@ impl Cache {
         Self { capacity, table: RwLock::default() }
     }
 
+    pub fn emptied(self) -> Self {
+        Self::new(self.capacity)
+    }
+
     pub fn len(&self) -> usize {
         self.read().entries.len()
     }
 
+    /// The `options` must be the same every time.
     pub fn resolve(
         &self,
         schema: View<'_>,
         digest: u64,
-        formats: Formats,
+        options: &Options,
         copy: impl FnOnce() -> Value,
     ) -> Result<Validator, BuildError> {
         if let Some(known) = self.read().get(digest)
-            && known.formats == formats
             && equal((&known.schema).into(), schema, 0) == Ok(true)
         {
             known.is_used.store(true, Relaxed);
@@ -65,10 +68,10 @@ impl Cache {
         // What is past the limits is neither copied nor kept.
         check_bounds(schema)?;
         let schema = copy();
-        let compiled = Validator::compile_with(&schema, formats);
+        let compiled = Validator::compile_as(&schema, options);
         if self.capacity > 0 {
             let is_used = AtomicBool::new(false);
-            let entry = Entry { digest, schema, formats, compiled: compiled.clone(), is_used };
+            let entry = Entry { digest, schema, compiled: compiled.clone(), is_used };
             let mut table = self.table.write().unwrap_or_else(PoisonError::into_inner);
             table.insert(entry, self.capacity);
         }
@@ -123,7 +126,7 @@ mod tests {
         let mut misses = 0;
         for number in numbers {
             let schema = json!({ "const": number });
-            let validator = cache.resolve((&schema).into(), number, Formats::Annotation, || {
+            let validator = cache.resolve((&schema).into(), number, &Options::new(), || {
                 misses += 1;
                 schema.clone()
             });
@@ -148,8 +151,7 @@ mod tests {
     fn schemas_with_one_digest_are_not_confused() {
         let cache = Cache::new(8);
         for schema in [json!(true), json!(false), json!(true)] {
-            let validator =
-                cache.resolve((&schema).into(), 7, Formats::Annotation, || schema.clone());
+            let validator = cache.resolve((&schema).into(), 7, &Options::new(), || schema.clone());
             assert_eq!(validator.unwrap().is_valid(&json!(1)), schema);
         }
     }

@@ -4,10 +4,10 @@ use std::fmt;
 
 use serde_json::{Map, Value};
 use toolgate_core::equality::{Digest, equal};
-use toolgate_core::format::Formats;
 use toolgate_core::view::View;
 
-use crate::generated::Generated;
+use crate::generated::{Generated, Translation};
+use crate::options::Options;
 use crate::tool::Tool;
 use crate::validator::Validator;
 
@@ -49,50 +49,68 @@ impl Catalog {
     /// The generated validator for `schema`: a tool's input or output schema, or a bare one.
     ///
     /// A schema matches if it is the same JSON value. Key order does not matter, nor how a number is
-    /// spelled; everything else does, descriptions included. The validator treats `format` as it
-    /// was built to, and if two match, the one that asserts formats is chosen.
+    /// spelled; everything else does, descriptions included. The validator treats `format`, and
+    /// translates, as it was built to. If two match, the one that asserts formats is chosen.
     #[must_use]
     pub fn find(&self, schema: &Value) -> Option<&'static Validator> {
-        self.find_view(schema.into(), Formats::Annotation)
+        self.find_view(schema.into())
     }
 
     /// [`find`](Self::find), for a schema that is held as a map.
     #[must_use]
     pub fn find_object(&self, schema: &Map<String, Value>) -> Option<&'static Validator> {
-        self.find_view(schema.into(), Formats::Annotation)
+        self.find_view(schema.into())
     }
 
-    /// [`find_object`](Self::find_object), passing over a validator that asserts less than `formats`.
+    /// [`find_object`](Self::find_object), passing over a validator that asserts less than `options`
+    /// ask, or to which their setting of translation would have made a difference.
     #[must_use]
     pub fn find_object_with(
         &self,
         schema: &Map<String, Value>,
-        formats: Formats,
+        options: impl Into<Options>,
     ) -> Option<&'static Validator> {
-        self.find_view(schema.into(), formats)
+        let digest = Digest::STABLE.of(View::from(schema), 0).ok()?;
+        self.find_digested(schema.into(), digest, &options.into())
     }
 
-    /// How the tool called `name` was built to treat `format`.
-    #[must_use]
-    pub fn formats_of(&self, name: &str) -> Option<Formats> {
-        Some(self.tool(name)?.input().generated()?.formats)
+    /// `options`, with the formats that the tool called `name` was built to assert besides.
+    pub fn with_formats_of(&self, name: &str, mut options: Options) -> Options {
+        if let Some(built) = self.tool(name).and_then(|tool| tool.input().generated()) {
+            options.formats = options.formats.max(built.formats);
+            for &format in built.custom {
+                if options.custom(format.name).is_none() {
+                    options.custom.push(format);
+                }
+            }
+        }
+        options
     }
 
-    fn find_view(&self, schema: View<'_>, formats: Formats) -> Option<&'static Validator> {
-        self.find_digested(schema, Digest::STABLE.of(schema, 0).ok()?, formats)
+    fn find_view(&self, schema: View<'_>) -> Option<&'static Validator> {
+        self.find_where(schema, Digest::STABLE.of(schema, 0).ok()?, &|_| true)
     }
 
     pub(crate) fn find_digested(
         &self,
         schema: View<'_>,
         digest: u64,
-        formats: Formats,
+        options: &Options,
     ) -> Option<&'static Validator> {
-        let validator =
-            validator_at(self.tools, self.schemas, self.position(Key::Identity, digest)?)?;
-        let generated = validator.generated()?;
-        let asserts_enough = formats == Formats::Annotation || generated.formats == formats;
-        (asserts_enough && equal(generated.schema().into(), schema, 0).ok()?).then_some(validator)
+        self.find_where(schema, digest, &|generated| generated.serves(options))
+    }
+
+    fn find_where(
+        &self,
+        schema: View<'_>,
+        digest: u64,
+        fits: &dyn Fn(&Generated) -> bool,
+    ) -> Option<&'static Validator> {
+        [Key::Identity, Key::Translated].into_iter().find_map(|key| {
+            let validator = validator_at(self.tools, self.schemas, self.position(key, digest)?)?;
+            let generated = validator.generated().filter(|generated| fits(generated))?;
+            equal(generated.schema().into(), schema, 0).ok()?.then_some(validator)
+        })
     }
 
     fn position(&self, key: Key, digest: u64) -> Option<usize> {
@@ -121,12 +139,14 @@ pub const fn catalog(
     Catalog { tools, schemas, index }
 }
 
-/// What a catalog is searched by. One open-addressed table serves all three.
+/// What a catalog is searched by. One open-addressed table serves them all.
 #[derive(Clone, Copy)]
 enum Key {
     Tool,
     Schema,
     Identity,
+    /// The identity of a schema that was compiled as translated.
+    Translated,
 }
 
 impl Key {
@@ -189,6 +209,11 @@ const fn generated_at(
     }
 }
 
+/// Orders validators of one schema by how much they assert.
+const fn strictness(schema: &Generated) -> usize {
+    2 * schema.formats as usize + !schema.custom.is_empty() as usize
+}
+
 /// Fills the slot for `digest`, unless it is taken and the newcomer does not `win`.
 #[expect(clippy::cast_possible_truncation, reason = "no build compiles four billion schemas")]
 const fn insert(index: &mut [Slot], digest: u64, position: usize, wins: bool) -> bool {
@@ -213,8 +238,17 @@ pub const fn index<const SLOTS: usize>(
     let mut position = 0;
     while position < 2 * tools.len() + schemas.len() {
         if let Some(schema) = generated_at(tools, schemas, position) {
-            let asserts = matches!(schema.formats, Formats::Assertion);
-            insert(&mut index, Key::Identity.salted(schema.digest), position, asserts);
+            let is_translated = matches!(schema.translation, Translation::Applied);
+            let digest =
+                if is_translated { Key::Translated } else { Key::Identity }.salted(schema.digest);
+            let asserts_more = match index[slot_of(&index, digest)].position {
+                Some(rival) => matches!(
+                    generated_at(tools, schemas, rival as usize),
+                    Some(rival) if strictness(schema) > strictness(rival)
+                ),
+                None => false,
+            };
+            insert(&mut index, digest, position, asserts_more);
             let is_new = match position.checked_sub(2 * tools.len()) {
                 Some(bare) => {
                     insert(&mut index, Key::Schema.salted(schema.name_digest), bare, false)

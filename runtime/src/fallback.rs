@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use bumpalo::Bump;
 use serde_json::Value;
-use toolgate_admission::Compiler;
+use toolgate_admission::{Asserted, Compiler, Moves, translate};
 use toolgate_core::program::Roots;
 
 use crate::validator::{Engine, Fallback};
-use crate::{BuildError, Formats, Validator};
+use crate::{BuildError, Options, Validator};
 
 impl Validator {
     /// Admits and compiles `schema` at run time, with `format` as an annotation.
@@ -27,15 +27,26 @@ impl Validator {
     /// # Errors
     /// If the admission policy refuses the schema.
     pub fn compile(schema: &Value) -> Result<Self, BuildError> {
-        Self::build(|compiler| compiler.add(schema, Formats::Annotation))
+        Self::build(|compiler| compiler.add(schema, Asserted::NONE))
     }
 
-    /// Admits and compiles `schema` at run time, treating `format` as `formats` says.
+    /// Admits and compiles `schema` at run time, as the [`Options`], or just the
+    /// [`Formats`](crate::Formats), say.
     ///
     /// # Errors
     /// If the admission policy refuses the schema.
-    pub fn compile_with(schema: &Value, formats: Formats) -> Result<Self, BuildError> {
-        Self::build(|compiler| compiler.add(schema, formats))
+    pub fn compile_with(schema: &Value, options: impl Into<Options>) -> Result<Self, BuildError> {
+        Self::compile_as(schema, &options.into())
+    }
+
+    pub(crate) fn compile_as(schema: &Value, options: &Options) -> Result<Self, BuildError> {
+        let custom = |name: &str| options.custom(name);
+        let formats = Asserted::new(options.formats, &custom);
+        Self::build(|compiler| match options.translates.then(|| translate(schema)).transpose()? {
+            None => compiler.add(schema, formats),
+            Some(None) => compiler.add_translated(schema, &Moves::default(), formats),
+            Some(Some(copy)) => compiler.add_translated(&copy.schema, &copy.moves, formats),
+        })
     }
 
     fn build(

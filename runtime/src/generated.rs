@@ -3,8 +3,10 @@
 use std::sync::OnceLock;
 
 use serde_json::{Map, Value};
-use toolgate_core::format::Formats;
+use toolgate_core::format::{Format, Formats};
 use toolgate_core::program::{Program, Roots};
+
+use crate::options::Options;
 
 /// One compiled schema.
 pub struct Generated {
@@ -28,8 +30,23 @@ pub struct Generated {
     pub digest: u64,
     /// How `format` was compiled.
     pub formats: Formats,
+    /// The custom formats that it was compiled with.
+    pub custom: &'static [Format],
+    /// What translation does to the schema.
+    pub translation: Translation,
     /// The schema, once something has asked for it. Validation never does.
     pub parsed: Parsed,
+}
+
+/// Whether translation changes a schema, and whether it was on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Translation {
+    /// It is the same either way.
+    Needless,
+    /// It was compiled as translated.
+    Applied,
+    /// It was compiled as written, and translation would change it.
+    Withheld,
 }
 
 /// The schema and the definition, each parsed on first use.
@@ -47,6 +64,28 @@ impl Generated {
     fn parse(&self, slot: usize, text: &str) -> &Value {
         self.parsed.get_or_init(Box::default)[slot]
             .get_or_init(|| serde_json::from_str(text).expect("the build has parsed this text"))
+    }
+
+    /// Whether it reads its schema as `options` would, and asserts at least as much.
+    pub(crate) fn serves(&self, options: &Options) -> bool {
+        let other_way =
+            if options.translates { Translation::Withheld } else { Translation::Applied };
+        let is_missed =
+            |format: &Format| !self.custom.contains(format) && names(self.schema(), format.name);
+        self.translation != other_way
+            && self.formats >= options.formats
+            && !options.custom.iter().any(is_missed)
+    }
+}
+
+/// Whether `format` is named anywhere in `value`.
+fn names(value: &Value, format: &str) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(|item| names(item, format)),
+        Value::Object(members) => {
+            value["format"] == format || members.values().any(|member| names(member, format))
+        }
+        _ => false,
     }
 }
 

@@ -40,6 +40,7 @@ mod catalog;
 mod fallback;
 mod generated;
 mod macros;
+mod options;
 mod parse;
 mod provider;
 mod registry;
@@ -48,6 +49,7 @@ mod typed;
 mod validator;
 
 pub use catalog::Catalog;
+pub use options::Options;
 pub use provider::Provider;
 pub use registry::{Error, Registry};
 pub use serde_json;
@@ -69,7 +71,7 @@ pub mod __private {
 
     pub use serde_json::{Map, Number, Value};
     pub use toolgate_core::context::Context;
-    pub use toolgate_core::format::{self, Formats};
+    pub use toolgate_core::format::{self, Format, Formats};
     pub use toolgate_core::number::Num;
     pub use toolgate_core::program::{At, Bounds, NodeId, ObjectRule, Program, Roots, Values};
     pub use toolgate_core::view::{Members, Place};
@@ -83,7 +85,7 @@ pub mod __private {
     }
 
     pub use crate::catalog::{Slot, catalog, index, slots_for};
-    pub use crate::generated::{Generated, Parsed, excerpt, part, refuse};
+    pub use crate::generated::{Generated, Parsed, Translation, excerpt, part, refuse};
     pub use crate::tool::tool;
     pub use crate::validator::validator;
 }

@@ -3,8 +3,15 @@
 /// Compiles tool definitions to `static` [`Tool`](crate::Tool)s.
 ///
 /// Each definition is JSON. Any value in it, or the whole of it, can be `include("file.json")`,
-/// with a path relative to the crate's `Cargo.toml`. `#[formats(assertion)]` makes `format` a
-/// constraint. A schema that the admission policy refuses is a compile error.
+/// with a path relative to the crate's `Cargo.toml`. A schema that the admission policy refuses is
+/// a compile error.
+///
+/// | Attribute | Effect |
+/// | --- | --- |
+/// | `#[formats(assertion)]` | `format` is a constraint, and an unknown name is an error |
+/// | `#[formats(known)]` | The same, but an unknown name is ignored |
+/// | `#[format("sku" = is_sku)]` | A `fn(&str) -> bool` checks the format `sku` |
+/// | `#[translate]` | Older drafts and other people's spellings are translated |
 ///
 /// ```
 /// toolgate::validated_tool! {

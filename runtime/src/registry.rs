@@ -10,6 +10,7 @@ use toolgate_core::report::Violations;
 use toolgate_core::view::View;
 
 use crate::catalog::Catalog;
+use crate::options::Options;
 use crate::validator::Validator;
 
 /// Why [`Registry::validate`] did not accept an instance.
@@ -62,7 +63,7 @@ impl From<Violations> for Error {
 /// ```
 pub struct Registry {
     catalog: &'static Catalog,
-    formats: Formats,
+    options: Options,
     unseen: Unseen,
 }
 
@@ -71,14 +72,37 @@ impl Registry {
     /// schemas are remembered too.
     #[must_use]
     pub fn new(catalog: &'static Catalog, capacity: usize) -> Self {
-        Self { catalog, formats: Formats::default(), unseen: Unseen::new(capacity) }
+        Self { catalog, options: Options::new(), unseen: Unseen::new(capacity) }
     }
 
     /// Sets how the fallback treats `format`. A catalog entry that asserts less than this gives way
     /// to the fallback.
     #[must_use]
     pub fn formats(self, formats: Formats) -> Self {
-        Self { formats, ..self }
+        let options = self.options.clone().formats(formats);
+        self.options(options)
+    }
+
+    /// Asserts a format of your own, as [`Options::format`] does. A catalog entry that uses the
+    /// name without this function gives way to the fallback.
+    #[must_use]
+    pub fn format(self, name: &'static str, check: fn(&str) -> bool) -> Self {
+        let options = self.options.clone().format(name, check);
+        self.options(options)
+    }
+
+    /// Sets whether schemas are translated, as [`Options::translate`] does. A catalog entry that was
+    /// built the other way serves only if translation makes no difference to it.
+    #[must_use]
+    pub fn translate(self, translates: bool) -> Self {
+        let options = self.options.clone().translate(translates);
+        self.options(options)
+    }
+
+    /// Sets all the options at once.
+    #[must_use]
+    pub fn options(self, options: Options) -> Self {
+        Self { options, unseen: self.unseen.emptied(), ..self }
     }
 
     /// The validator for `schema`. Finding it reads the whole schema, so keep it if you can.
@@ -119,9 +143,9 @@ impl Registry {
     ) -> Result<Validator, BuildError> {
         // A schema too deep to digest matches nothing, and admission will say why.
         let digest = Digest::STABLE.of(schema, 0).unwrap_or_default();
-        match self.catalog.find_digested(schema, digest, self.formats) {
+        match self.catalog.find_digested(schema, digest, &self.options) {
             Some(generated) => Ok(generated.clone()),
-            None => self.unseen.resolve(schema, digest, self.formats, copy),
+            None => self.unseen.resolve(schema, digest, &self.options, copy),
         }
     }
 }
@@ -146,6 +170,10 @@ impl Unseen {
         Self
     }
 
+    fn emptied(self) -> Self {
+        self
+    }
+
     fn len(&self) -> usize {
         0
     }
@@ -154,7 +182,7 @@ impl Unseen {
         &self,
         _: View<'_>,
         _: u64,
-        _: Formats,
+        _: &Options,
         _: impl FnOnce() -> Value,
     ) -> Result<Validator, BuildError> {
         Err(BuildError::new(

@@ -6,15 +6,15 @@ use std::path::Path;
 
 use serde_json::Value;
 use syn::Visibility;
-use toolgate_core::format::Formats;
 use toolgate_core::printable::Printable;
 
-use crate::diagnostic::{Diagnostic, Finding, Position, Rule, Source};
-use crate::emit::{Item, Kind, Refusal};
+use crate::diagnostic::{Diagnostic, Finding, Position, Rule, Severity};
+use crate::emit::{Item, Kind, Refusal, Schema};
 use crate::read::entry::Entry;
 use crate::read::walk::{self, Input};
 use crate::read::{Document, shape};
-use crate::{idents, lint};
+use crate::settings::Settings;
+use crate::{bundle, idents, lint};
 
 /// What [`Builder::inspect`](crate::Builder::inspect) found.
 #[derive(Clone, Debug)]
@@ -36,7 +36,7 @@ pub struct Admitted {
     pub namespace: Option<String>,
     /// Whether this is a tool.
     pub is_tool: bool,
-    /// The tool's input schema, or the bare schema.
+    /// The tool's input schema, or the bare schema. It is bundled, but not translated.
     pub schema: Value,
     /// The tool's output schema.
     pub output: Option<Value>,
@@ -45,8 +45,10 @@ pub struct Admitted {
 impl Admitted {
     fn new(item: Item, entry: &Entry<'_>) -> Self {
         let (is_tool, schema, output) = match item.kind {
-            Kind::Tool { input, output } => (true, input.value, output.map(|it| it.value)),
-            Kind::Schema(schema) => (false, schema.value, None),
+            Kind::Tool { input, output } => {
+                (true, input.into_written(), output.map(Schema::into_written))
+            }
+            Kind::Schema(schema) => (false, schema.into_written(), None),
         };
         let namespace = entry.namespace.map(str::to_owned);
         Self { name: item.name, namespace, is_tool, schema, output }
@@ -56,14 +58,14 @@ impl Admitted {
 /// An entry, with its file and that file's place in the order.
 struct Found<'a> {
     file: usize,
-    source: &'a Source,
+    document: &'a Document,
     entry: Entry<'a>,
 }
 
 /// Reads `inputs` and hands all that they hold to `admit`, which returns what it refuses.
 pub(crate) fn inspect(
     inputs: &[Input],
-    formats: Formats,
+    settings: &Settings,
     lints: bool,
     admit: impl FnOnce(&[Item]) -> Vec<Refusal>,
 ) -> Inspection {
@@ -75,10 +77,10 @@ pub(crate) fn inspect(
     let mut found = Vec::new();
     for (file, document) in documents.iter().enumerate() {
         match document {
-            Ok(Document { source, root }) => {
+            Ok(document @ Document { source, root }) => {
                 for entry in shape::entries(root, &stems[file]) {
                     match entry {
-                        Ok(entry) => found.push(Found { file, source, entry }),
+                        Ok(entry) => found.push(Found { file, document, entry }),
                         Err(finding) => diagnostics.push((file, finding.in_source(source))),
                     }
                 }
@@ -87,26 +89,46 @@ pub(crate) fn inspect(
         }
     }
 
+    let mut unbundled = vec![Vec::new(); found.len()];
+    if settings.bundles {
+        let mut entries: Vec<_> = found.iter_mut().map(|it| (it.document, &mut it.entry)).collect();
+        unbundled = bundle::all(&mut entries, settings.translates);
+    }
+
     let entries: Vec<_> = found.iter().map(|found| &found.entry).collect();
     let to_item = |(entry, ident): (&&Entry<'_>, _)| {
-        entry.to_item(ident, Visibility::Public(syn::token::Pub::default()), Vec::new(), formats)
+        entry.to_item(
+            ident,
+            Visibility::Public(syn::token::Pub::default()),
+            Vec::new(),
+            settings.clone(),
+        )
     };
     let items: Vec<_> = entries.iter().zip(idents::choose(&entries)).map(to_item).collect();
     let mut findings = duplicates(&found);
     for Refusal { item, is_output, error } in admit(&items) {
-        findings[item].push(entries[item].refused(is_output, &error));
+        // What could not be bundled has a better explanation already.
+        if unbundled[item].is_empty() {
+            findings[item].push(entries[item].refused(is_output, &error));
+        }
     }
 
     let mut admitted = Vec::new();
-    for ((found, item), mut findings) in found.iter().zip(items).zip(findings) {
-        if findings.is_empty() {
-            let item = Admitted::new(item, &found.entry);
+    let outcomes = findings.into_iter().zip(unbundled);
+    for ((found, item), (mut findings, unbundled)) in found.iter().zip(items).zip(outcomes) {
+        if findings.is_empty() && unbundled.is_empty() {
             if lints {
-                findings = lint::entry(&found.entry, &item.schema, item.output.as_ref());
+                findings = lint::entry(&found.entry, &item);
             }
-            admitted.push(item);
+            admitted.push(Admitted::new(item, &found.entry));
         }
-        diagnostics.extend(findings.into_iter().map(|it| (found.file, it.in_source(found.source))));
+        let place = |finding: Finding| match found.entry.other_source(&finding) {
+            // The other file gets that warning itself.
+            Some(_) if finding.rule.severity() == Severity::Warning => None,
+            other => Some(finding.in_source(other.unwrap_or(&found.document.source))),
+        };
+        let placed = findings.into_iter().filter_map(place).chain(unbundled);
+        diagnostics.extend(placed.map(|diagnostic| (found.file, diagnostic)));
     }
     diagnostics.retain(|(_, diagnostic)| lints || diagnostic.is_error());
     diagnostics.sort_by_key(|(file, diagnostic)| (*file, diagnostic.position()));
@@ -129,10 +151,11 @@ fn duplicates(found: &[Found<'_>]) -> Vec<Vec<Finding>> {
 
 fn duplicate(entry: &Entry<'_>, first: &Found<'_>) -> Finding {
     let name = Printable::quoted(&entry.name);
-    let path = first.source.path.to_string_lossy();
+    let path = first.document.source.path.to_string_lossy();
     let path = Printable::new(&path, 1000);
     let (message, help) = if entry.is_tool {
-        let Position { line, column } = first.source.position(first.entry.name_label.start);
+        let Position { line, column } =
+            first.document.source.position(first.entry.name_label.start);
         (
             format!("the tool {name} is already defined at {path}:{line}:{column}"),
             "rename or remove one, or build the two files as separate catalogs",

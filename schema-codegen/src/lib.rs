@@ -13,6 +13,7 @@
 // A file goes through `read` (text, JSON, entries), then `emit` (admission, Rust) and `lint`.
 // `builder` drives that for build scripts and the command, `expand` for the macro.
 mod builder;
+mod bundle;
 mod catalog;
 mod diagnostic;
 mod emit;
@@ -20,6 +21,7 @@ mod expand;
 mod idents;
 mod lint;
 mod read;
+mod settings;
 mod types;
 
 pub use builder::{Builder, Generated};

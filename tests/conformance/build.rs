@@ -9,7 +9,7 @@ fn main() {
     println!("cargo::rustc-check-cfg=cfg(outside_data)");
 
     let mut sources = Source::FIXTURES.to_vec();
-    sources.push(Source::Random);
+    sources.extend([Source::TranslationCases, Source::Random]);
     if let Some(data) = data_directory() {
         println!("cargo::rerun-if-changed={}", data.display());
         println!("cargo::rustc-cfg=outside_data");

@@ -33,7 +33,8 @@ impl Dialect {
     }
 
     /// The keyword under which reusable schemas belong.
-    pub(crate) const fn definitions(self) -> &'static str {
+    #[must_use]
+    pub const fn definitions(self) -> &'static str {
         match self {
             Self::Draft2020 => "$defs",
             Self::Draft7 => "definitions",

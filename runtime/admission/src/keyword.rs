@@ -28,13 +28,14 @@ pub(crate) enum Role {
 
 /// What a keyword's value is made of.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Holds {
+pub enum Holds {
     /// A schema, or an array of them. The meta-schema says which.
     Schemas,
     /// An object whose keys are names and whose values may be schemas.
     NamedSchemas,
     /// An object whose keys are names and whose values are data.
     NamedData,
+    /// Anything else.
     Data,
 }
 
@@ -121,6 +122,7 @@ impl Keyword {
 
 impl Holds {
     /// What the meta-schema of `dialect` expects under `name`.
+    #[must_use]
     pub fn under(name: &str, dialect: Dialect) -> Self {
         Keyword::named(name).filter(|it| it.is_in(dialect)).map_or(Self::Data, |it| it.holds)
     }

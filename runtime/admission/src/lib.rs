@@ -9,7 +9,10 @@
 //! 3. `lower` turns each subschema into a node of the `ir`, keyword for keyword.
 //! 4. `simplify` derives nodes that give the same verdicts with less work.
 //! 5. `pack` writes the nodes that are used to a flat program, and places the guards.
+//!
+//! On request, `translate` comes before them all.
 
+mod asserted;
 mod bounds;
 mod dialect;
 mod document;
@@ -21,24 +24,24 @@ pub mod pattern;
 mod resolved;
 mod simplify;
 mod subschemas;
+mod translate;
+pub mod uri;
 
 use bumpalo::Bump;
 use serde_json::Value;
-use toolgate_core::format::{self, Format, Formats};
 use toolgate_core::program::{Program, Roots, Writer};
-use toolgate_core::refusal::BuildError;
+use toolgate_core::refusal::{BuildError, Code};
 
+pub use asserted::Asserted;
 pub use bounds::{MAX_SCHEMA_BYTES, MAX_SCHEMA_DEPTH, Size, check_bounds};
 pub use dialect::Dialect;
 use document::Document;
-pub use keyword::Keyword;
+pub use keyword::{Holds, Keyword};
 use lower::Shared;
 pub use resolved::Resolved;
 use simplify::Simplifier;
 pub use subschemas::Subschemas;
-
-/// Finds the checker of an asserted format.
-type FormatLookup = fn(&str) -> Option<&'static Format>;
+pub use translate::{Change, Draft, Moves, Translation, translate};
 
 /// Compiles schemas into one program, in which they share their identical parts.
 pub struct Compiler<'p> {
@@ -56,21 +59,29 @@ impl<'p> Compiler<'p> {
         Self { shared, scratch: Bump::with_capacity(AN_ORDINARY_TOOL) }
     }
 
-    /// Admits and compiles `schema`.
+    /// Admits and compiles `schema` as it is written.
     ///
     /// # Errors
-    /// If the policy refuses it.
-    // Inlined so that a program which never asserts formats does not link their checkers.
-    #[inline]
-    pub fn add(&mut self, schema: &Value, formats: Formats) -> Result<Roots, BuildError> {
-        self.add_with(schema, (formats == Formats::Assertion).then_some(format::named))
+    /// If the policy refuses it. The help says so if translation would lift the refusal.
+    pub fn add(&mut self, schema: &Value, formats: Asserted<'_>) -> Result<Roots, BuildError> {
+        self.admit(schema, formats).map_err(|error| with_way_out(error, schema, formats))
     }
 
-    fn add_with(
+    /// Admits and compiles the `copy` that [`translate`] made, or a schema that needed none.
+    ///
+    /// # Errors
+    /// If the policy refuses it. Like reports, the error points into the schema as written.
+    pub fn add_translated(
         &mut self,
-        schema: &Value,
-        formats: Option<FormatLookup>,
+        copy: &Value,
+        moves: &Moves,
+        formats: Asserted<'_>,
     ) -> Result<Roots, BuildError> {
+        let roots = self.admit(copy, formats).map_err(|error| moves.refusal(&error))?;
+        Ok(Roots { moves: moves.write(&mut self.shared.writer), ..roots })
+    }
+
+    fn admit(&mut self, schema: &Value, formats: Asserted<'_>) -> Result<Roots, BuildError> {
         let document = Document::admit(schema)?;
         self.scratch.reset();
         let (drafts, root) = lower::lower(&document, formats, &self.scratch, &mut self.shared)?;
@@ -82,4 +93,16 @@ impl<'p> Compiler<'p> {
     pub fn finish(self) -> Program {
         self.shared.writer.finish()
     }
+}
+
+/// Adds to the help of `error`, if the translation of `schema` is admitted.
+#[cold]
+fn with_way_out(error: BuildError, schema: &Value, formats: Asserted<'_>) -> BuildError {
+    let translation = (error.code() != Code::Limit).then(|| translate(schema).ok()?).flatten();
+    let Some(Translation { schema, moves, .. }) = translation else { return error };
+    if Compiler::new(&Bump::new()).add_translated(&schema, &moves, formats).is_err() {
+        return error;
+    }
+    let help = format!("{}; or turn on the `translate` option", error.help());
+    BuildError::new(error.code(), error.pointer(), error.message(), help)
 }

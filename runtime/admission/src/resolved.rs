@@ -2,14 +2,14 @@
 
 use bumpalo::Bump;
 use serde_json::{Value, json};
-use toolgate_core::format::{self, Formats};
+use toolgate_core::format::Formats;
 use toolgate_core::interpret;
 use toolgate_core::refusal::BuildError;
 
 use crate::dialect::Dialect;
 use crate::document::{Document, Step};
 use crate::keyword::Keyword;
-use crate::{Compiler, Simplifier, lower, pack};
+use crate::{Asserted, Compiler, Simplifier, lower, pack};
 
 /// The subschemas of an admitted document, by number. The root is 0.
 pub struct Resolved<'s>(Document<'s>);
@@ -82,7 +82,7 @@ impl<'s> Resolved<'s> {
             return Ok(Vec::new());
         }
         let positions: Vec<_> = asked.iter().map(|&(id, _)| id).collect();
-        let formats = (formats == Formats::Assertion).then_some(format::named as _);
+        let formats = Asserted::new(formats, &|_| None);
         let arena = Bump::new();
         let mut compiler = Compiler::new(&arena);
         let (drafts, root) =

@@ -20,8 +20,8 @@ pub(crate) struct Contract {
 impl Contract {
     /// Admits both schemas at once, so that no tool runs whose result could not be checked.
     pub(crate) fn of(tool: &Tool, schemas: &Schemas) -> Result<Self, Fault> {
-        let formats = schemas.formats_of(&tool.name);
-        let resolve = |schema| schemas.resolve(schema, formats);
+        let reading = schemas.reading_of(&tool.name);
+        let resolve = |schema| schemas.resolve(schema, reading);
         let input = resolve(&tool.input_schema).map_err(Fault::RefusedInputSchema)?;
         let output = tool.output_schema.as_ref().map(resolve);
         Ok(Self { input, output: output.transpose().map_err(Fault::RefusedOutputSchema)? })

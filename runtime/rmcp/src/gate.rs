@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use toolgate::{Catalog, Formats};
+use toolgate::{Catalog, Formats, Options};
 
 use crate::counters::{Counters, Tally};
 use crate::rejection::Rejection;
@@ -101,7 +101,21 @@ impl Gate {
     /// gives way to the fallback.
     #[must_use]
     pub fn formats(self, formats: Formats) -> Self {
-        self.with_sources(|sources| sources.formats = formats)
+        self.with_options(|options| options.formats(formats))
+    }
+
+    /// Asserts a format of your own for every tool, as [`Options::format`] does.
+    #[must_use]
+    pub fn format(self, name: &'static str, check: fn(&str) -> bool) -> Self {
+        self.with_options(|options| options.format(name, check))
+    }
+
+    /// Sets whether schemas are translated, as [`Options::translate`] does. They are advertised
+    /// unchanged. Generated code that was built the other way serves only if translation makes no
+    /// difference to its schema.
+    #[must_use]
+    pub fn translate(self, translates: bool) -> Self {
+        self.with_options(|options| options.translate(translates))
     }
 
     /// Lets calls through to tools that are not in the caller's list, for a server that means to have
@@ -156,6 +170,10 @@ impl Gate {
         self.tally.read()
     }
 
+    fn with_options(self, change: impl FnOnce(Options) -> Options) -> Self {
+        self.with_sources(|sources| sources.options = change(sources.options.clone()))
+    }
+
     fn with_sources(self, change: impl FnOnce(&mut Sources)) -> Self {
         let mut sources = self.schemas.sources().clone();
         change(&mut sources);
@@ -175,7 +193,7 @@ impl fmt::Debug for Gate {
             .field("mode", &self.mode)
             .field("invalid_arguments", &self.invalid_arguments)
             .field("lookup", &self.lookup)
-            .field("formats", &self.schemas.sources().formats)
+            .field("options", &self.schemas.sources().options)
             .field("allow_unlisted", &self.allows_unlisted)
             .field("counters", &self.counters())
             .finish_non_exhaustive()

@@ -8,13 +8,14 @@
 //! allocation cannot be reused, `Arc::get_mut` refuses to change the schema, and `Arc::make_mut`
 //! moves it to a new address. Unlike an `Arc`, it lets a schema that the server has dropped be freed.
 
+use std::collections::HashMap;
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, Weak};
 
 use quick_cache::Equivalent;
 use quick_cache::sync::Cache;
 use rmcp::model::JsonObject;
-use toolgate::{BuildError, Catalog, Formats, Registry, Validator};
+use toolgate::{BuildError, Catalog, Options, Registry, Validator};
 
 static NO_CATALOG: Catalog = Catalog::EMPTY;
 
@@ -24,35 +25,46 @@ type Resolved = Result<Validator, Box<BuildError>>;
 #[derive(Clone)]
 pub(crate) struct Sources {
     pub(crate) catalogs: Vec<&'static Catalog>,
-    pub(crate) formats: Formats,
+    pub(crate) options: Options,
     pub(crate) capacity: usize,
 }
 
 impl Default for Sources {
     fn default() -> Self {
-        Self { catalogs: Vec::new(), formats: Formats::default(), capacity: 4096 }
+        Self { catalogs: Vec::new(), options: Options::new(), capacity: 4096 }
     }
 }
 
+/// The index of one way to read schemas. The gate's own is 0.
+type Reading = usize;
+
 pub(crate) struct Schemas {
     sources: Sources,
-    /// The catalogs in which some tool asserts formats. With none, no call looks up its name.
-    asserting_catalogs: Vec<&'static Catalog>,
-    /// In the gate's own format mode.
-    fallback: Registry,
-    asserting_fallback: Registry,
+    /// For each reading, its options and its fallback.
+    readings: Vec<(Options, Registry)>,
+    /// The tools that assert more formats in a catalog than the gate does.
+    stricter_tools: HashMap<&'static str, Reading>,
     by_address: Cache<Held, Resolved>,
 }
 
 impl Schemas {
     pub(crate) fn new(sources: Sources) -> Self {
-        let registry = |formats| Registry::new(&NO_CATALOG, sources.capacity).formats(formats);
-        let mut asserting_catalogs = sources.catalogs.clone();
-        asserting_catalogs.retain(|it| it.tools().any(|tool| asserts(it, tool.name())));
+        let (mut all, mut stricter_tools) = (vec![sources.options.clone()], HashMap::new());
+        for tool in sources.catalogs.iter().flat_map(|catalog| catalog.tools()) {
+            let add = |options, catalog: &&Catalog| catalog.with_formats_of(tool.name(), options);
+            let options = sources.catalogs.iter().fold(sources.options.clone(), add);
+            let reading = all.iter().position(|known| *known == options).unwrap_or_else(|| {
+                all.push(options);
+                all.len() - 1
+            });
+            stricter_tools.extend((reading > 0).then_some((tool.name(), reading)));
+        }
+        let with_fallback = |options: Options| {
+            (options.clone(), Registry::new(&NO_CATALOG, sources.capacity).options(options))
+        };
         Self {
-            asserting_catalogs,
-            fallback: registry(sources.formats),
-            asserting_fallback: registry(Formats::Assertion),
+            readings: all.into_iter().map(with_fallback).collect(),
+            stricter_tools,
             by_address: Cache::new(sources.capacity),
             sources,
         }
@@ -64,40 +76,35 @@ impl Schemas {
 
     /// The least that the schemas of `tool` must assert. It goes by the name, so that editing a
     /// schema, which takes it out of its catalog, does not stop the assertion.
-    pub(crate) fn formats_of(&self, tool: &str) -> Formats {
-        let is_asserted = self.asserting_catalogs.iter().any(|catalog| asserts(catalog, tool));
-        if is_asserted { Formats::Assertion } else { self.sources.formats }
+    pub(crate) fn reading_of(&self, tool: &str) -> Reading {
+        self.stricter_tools.get(tool).copied().unwrap_or_default()
     }
 
-    pub(crate) fn resolve(&self, schema: &Arc<JsonObject>, formats: Formats) -> Resolved {
-        if let Some(resolved) = self.by_address.get(&Key(Arc::as_ptr(schema).addr(), formats)) {
+    pub(crate) fn resolve(&self, schema: &Arc<JsonObject>, reading: Reading) -> Resolved {
+        if let Some(resolved) = self.by_address.get(&Key(Arc::as_ptr(schema).addr(), reading)) {
             return resolved;
         }
-        let resolved = self.resolve_by_value(schema, formats);
+        let resolved = self.resolve_by_value(schema, reading);
         // A schema that the server built for this one call will not come back.
         if Arc::strong_count(schema) > 1 {
-            self.by_address.insert(Held(Arc::downgrade(schema), formats), resolved.clone());
+            self.by_address.insert(Held(Arc::downgrade(schema), reading), resolved.clone());
         }
         resolved
     }
 
-    fn resolve_by_value(&self, schema: &JsonObject, formats: Formats) -> Resolved {
+    fn resolve_by_value(&self, schema: &JsonObject, reading: Reading) -> Resolved {
+        let (options, fallback) = &self.readings[reading];
         let mut catalogs = self.sources.catalogs.iter();
-        match catalogs.find_map(|catalog| catalog.find_object_with(schema, formats)) {
+        match catalogs.find_map(|catalog| catalog.find_object_with(schema, options)) {
             Some(generated) => Ok(generated.clone()),
-            None if formats == self.sources.formats => Ok(self.fallback.resolve_object(schema)?),
-            None => Ok(self.asserting_fallback.resolve_object(schema)?),
+            None => Ok(fallback.resolve_object(schema)?),
         }
     }
 }
 
-fn asserts(catalog: &Catalog, tool: &str) -> bool {
-    catalog.formats_of(tool) == Some(Formats::Assertion)
-}
-
-/// An address and a format mode: what the cache is asked for, which costs no reference count to make.
+/// An address and a reading: what the cache is asked for, which costs no reference count to make.
 #[derive(PartialEq)]
-struct Key(usize, Formats);
+struct Key(usize, Reading);
 
 impl Hash for Key {
     fn hash<H: Hasher>(&self, state: &mut H) {
@@ -106,7 +113,7 @@ impl Hash for Key {
 }
 
 /// A key whose address is kept from being reused.
-struct Held(Weak<JsonObject>, Formats);
+struct Held(Weak<JsonObject>, Reading);
 
 impl Held {
     fn key(&self) -> Key {
@@ -150,7 +157,7 @@ mod tests {
 
     /// Resolves `schema` as a call does, while the server keeps its own `Arc`.
     fn accepts(schemas: &Schemas, schema: &Arc<JsonObject>, number: u32) -> bool {
-        schemas.resolve(&Arc::clone(schema), Formats::Annotation).unwrap().is_valid(&json!(number))
+        schemas.resolve(&Arc::clone(schema), 0).unwrap().is_valid(&json!(number))
     }
 
     #[test]
@@ -159,14 +166,14 @@ mod tests {
         for copy in [at_most(1), at_most(1)].iter().cycle().take(6) {
             assert!(accepts(&schemas, copy, 1));
         }
-        assert_eq!((schemas.fallback.cached(), schemas.by_address.len()), (1, 2));
+        assert_eq!((schemas.readings[0].1.cached(), schemas.by_address.len()), (1, 2));
     }
 
     #[test]
     fn a_schema_built_for_one_call_is_not_remembered_by_address() {
         let schemas = schemas();
-        schemas.resolve(&at_most(1), Formats::Annotation).unwrap();
-        assert_eq!((schemas.fallback.cached(), schemas.by_address.len()), (1, 0));
+        schemas.resolve(&at_most(1), 0).unwrap();
+        assert_eq!((schemas.readings[0].1.cached(), schemas.by_address.len()), (1, 0));
     }
 
     #[test]
@@ -187,6 +194,6 @@ mod tests {
             assert!(accepts(&schemas, &schema, maximum));
             assert!(!accepts(&schemas, &schema, maximum + 1));
         }
-        assert!(schemas.fallback.cached() <= 16 && schemas.by_address.len() <= 16);
+        assert!(schemas.readings[0].1.cached() <= 16 && schemas.by_address.len() <= 16);
     }
 }

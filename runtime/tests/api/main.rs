@@ -1,5 +1,6 @@
 //! The public interface, as users call it.
 
+mod options;
 mod refusals;
 mod registry;
 mod reports;

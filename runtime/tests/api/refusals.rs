@@ -1,7 +1,7 @@
 //! What a developer is told about a refused schema, and the edges of the policy.
 
 use serde_json::{Value, json};
-use toolgate::Validator;
+use toolgate::{Options, Validator};
 
 const DRAFT7: &str = "http://json-schema.org/draft-07/schema#";
 
@@ -32,7 +32,9 @@ fn common_mistakes_are_told_how_to_mend() {
             "rename `$defs` to `definitions`, or use 2020-12",
         ),
     ] {
-        assert_eq!(Validator::compile(&schema).unwrap_err().help(), expected);
+        let is_lifted = Validator::compile_with(&schema, Options::new().translate(true)).is_ok();
+        let way_out = if is_lifted { "; or turn on the `translate` option" } else { "" };
+        assert_eq!(Validator::compile(&schema).unwrap_err().help(), format!("{expected}{way_out}"));
     }
 }
 

@@ -3,7 +3,7 @@
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use serde_json::json;
-use toolgate::{Catalog, Error, Formats, Registry, Tool, Validator};
+use toolgate::{Catalog, Error, Formats, Options, Registry, Tool, Validator};
 
 toolgate::validated_tool! {
     static LENIENT = { "name": "lenient", "inputSchema": { "properties": { "day": { "format": "date" } } } };
@@ -103,8 +103,8 @@ fn a_registry_that_asserts_passes_over_generated_code_that_does_not() {
         assert_eq!((validator.is_generated(), validator.is_valid(&no_day)), (is_generated, false));
     }
     assert_eq!(
-        ["lenient", "strict", "other"].map(|name| TOOLS.formats_of(name)),
-        [Some(Formats::Annotation), Some(Formats::Assertion), None]
+        ["lenient", "strict", "other"].map(|name| TOOLS.with_formats_of(name, Options::new())),
+        [Options::new(), Formats::Assertion.into(), Options::new()]
     );
 }
 

@@ -1,5 +1,7 @@
 //! `toolgate check`.
 
+use std::collections::HashSet;
+
 use serde_json::json;
 use toolgate_codegen::{Inspection, Severity};
 
@@ -24,8 +26,12 @@ pub fn run(args: &Args, report: &mut Report) -> Result<(), Stop> {
     if args.deny_warnings && warnings > 0 {
         report.raise(Status::Invalid);
     }
+    let translations = diagnostics.iter().filter(|it| it.code() == "translated");
+    let translated = translations.map(|it| (it.path(), it.name())).collect::<HashSet<_>>().len();
+    let aside =
+        if translated > 0 { format!(", {translated} by translation") } else { String::new() };
     let sentence = format!(
-        "{} and {} admitted; {}, {}",
+        "{} and {} admitted{aside}; {}, {}",
         counted(tools, "tool"),
         counted(schemas, "schema"),
         counted(errors, "error"),

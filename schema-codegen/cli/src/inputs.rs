@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use toolgate::Options;
 use toolgate_codegen::{Builder, Formats};
 
 #[derive(clap::Args)]
@@ -10,29 +11,58 @@ pub struct Inputs {
     #[arg(required = true, value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     #[command(flatten)]
-    formats: FormatMode,
+    reading: Reading,
+    /// Have generated code check the format NAME with a `fn(&str) -> bool`.
+    #[arg(long, value_name = "NAME=PATH", value_parser = name_and_path)]
+    custom_format: Vec<(String, String)>,
 }
 
 impl Inputs {
     pub fn builder(&self) -> Builder {
-        self.paths.iter().fold(self.formats.builder(), |builder, path| with_path(builder, path))
+        let formats = self.custom_format.iter();
+        let builder =
+            formats.fold(self.reading.builder(), |it, (name, path)| it.format(name, path));
+        self.paths.iter().fold(builder, |builder, path| with_path(builder, path))
     }
+}
+
+fn name_and_path(text: &str) -> Result<(String, String), &'static str> {
+    let (name, path) = text.rsplit_once('=').ok_or("write it as in sku=crate::is_sku")?;
+    Ok((name.to_owned(), path.to_owned()))
 }
 
 #[derive(clap::Args)]
-pub struct FormatMode {
-    /// Check the `format` keyword, which is otherwise an annotation.
+#[expect(clippy::struct_excessive_bools, reason = "they are flags")]
+pub struct Reading {
+    /// Check the `format` keyword, which is otherwise an annotation, and refuse unknown names.
     #[arg(long)]
     assert_formats: bool,
+    /// Check the formats that are known, and ignore the others.
+    #[arg(long, conflicts_with = "assert_formats")]
+    known_formats: bool,
+    /// Admit older drafts, the schemas of OpenAPI and Gemini, and other languages' regex spellings.
+    #[arg(long)]
+    translate: bool,
+    /// Let a `$ref` name another of the files, by its relative path or its `$id`.
+    #[arg(long)]
+    bundle: bool,
 }
 
-impl FormatMode {
-    pub fn get(&self) -> Formats {
-        if self.assert_formats { Formats::Assertion } else { Formats::Annotation }
+impl Reading {
+    fn formats(&self) -> Formats {
+        match (self.assert_formats, self.known_formats) {
+            (true, _) => Formats::Assertion,
+            (_, true) => Formats::Known,
+            _ => Formats::Annotation,
+        }
+    }
+
+    pub fn options(&self) -> Options {
+        Options::new().formats(self.formats()).translate(self.translate)
     }
 
     pub fn builder(&self) -> Builder {
-        Builder::new().formats(self.get())
+        Builder::new().formats(self.formats()).translate(self.translate).bundle(self.bundle)
     }
 }
 

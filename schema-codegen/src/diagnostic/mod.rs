@@ -59,6 +59,11 @@ impl Finding {
         Self { subject: Some(Box::new(subject)), ..self }
     }
 
+    /// The part and the pointer that it is about.
+    pub(crate) fn place(&self) -> Option<(Part, &str)> {
+        self.subject.as_ref().map(|subject| (subject.part, subject.pointer.as_str()))
+    }
+
     pub(crate) fn in_source(self, source: &Source) -> Diagnostic {
         let excerpt = Some(Excerpt::new(source, self.range.clone()));
         Diagnostic(Box::new(Placed { finding: self, path: Some(source.path.clone()), excerpt }))

@@ -9,7 +9,7 @@ pub enum Severity {
     Error,
     /// Legal, but probably not what was meant.
     Warning,
-    /// Nothing is wrong, but something was left out.
+    /// Nothing is wrong, but something was left out or translated.
     Note,
 }
 
@@ -42,6 +42,7 @@ pub(crate) enum Rule {
     InvalidSetting,
     Lint(Lint),
     PassedOver,
+    Translated,
 }
 
 #[derive(Clone, Copy)]
@@ -62,7 +63,7 @@ impl Rule {
     pub(crate) const fn severity(self) -> Severity {
         match self {
             Self::Lint(_) => Severity::Warning,
-            Self::PassedOver => Severity::Note,
+            Self::PassedOver | Self::Translated => Severity::Note,
             _ => Severity::Error,
         }
     }
@@ -93,6 +94,7 @@ impl Rule {
             Self::Lint(Lint::IncompleteList) => "incomplete-list",
             Self::Lint(Lint::YamlFile) => "yaml-file",
             Self::PassedOver => "passed-over",
+            Self::Translated => "translated",
         }
     }
 }

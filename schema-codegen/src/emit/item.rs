@@ -5,10 +5,12 @@ use std::ops::Range;
 use bumpalo::Bump;
 use serde_json::Value;
 use syn::{Attribute, Ident, Visibility};
-use toolgate_admission::Compiler;
-use toolgate_core::format::Formats;
+use toolgate_admission::{Asserted, Change, Compiler, Moves, Translation, translate};
 use toolgate_core::program::{Program, Roots};
 use toolgate_core::refusal::BuildError;
+
+use super::custom::CustomFormats;
+use crate::settings::Settings;
 
 /// A tool or a bare schema that becomes one `static`.
 pub(crate) struct Item {
@@ -20,19 +22,61 @@ pub(crate) struct Item {
     pub name: String,
     /// The whole definition or bare schema, as compact JSON.
     pub text: String,
-    pub formats: Formats,
+    pub settings: Settings,
     pub kind: Kind,
 }
 
+#[expect(clippy::large_enum_variant, reason = "nearly every item is a tool")]
 pub(crate) enum Kind {
     Tool { input: Schema, output: Option<Schema> },
     Schema(Schema),
 }
 
 pub(crate) struct Schema {
+    /// What is admitted: the schema after bundling and translation.
     pub value: Value,
     /// Where the schema is in its item's `text`, unless that only implies it.
     pub span: Option<Range<usize>>,
+    /// The schema before translation, if that has changed it.
+    written: Option<Value>,
+    pub moves: Moves,
+    pub changes: Vec<Change>,
+    /// Why translation has refused it.
+    refusal: Option<BuildError>,
+}
+
+impl Schema {
+    pub fn new(value: Value, span: Option<Range<usize>>, translates: bool) -> Self {
+        let (mut written, mut refusal, mut value) = (None, None, value);
+        let (mut moves, mut changes) = Default::default();
+        match translates.then(|| translate(&value)) {
+            None | Some(Ok(None)) => {}
+            Some(Ok(Some(copy))) => {
+                written = Some(value);
+                Translation { schema: value, moves, changes } = copy;
+            }
+            Some(Err(error)) => refusal = Some(error),
+        }
+        Self { value, span, written, moves, changes, refusal }
+    }
+
+    /// The schema that is advertised, and matched by identity.
+    pub fn written(&self) -> &Value {
+        self.written.as_ref().unwrap_or(&self.value)
+    }
+
+    pub fn into_written(self) -> Value {
+        self.written.unwrap_or(self.value)
+    }
+
+    /// The variant of the run-time `Translation` that describes it.
+    pub(super) fn translation(&self, translates: bool) -> &'static str {
+        match self.written {
+            Some(_) => "Applied",
+            None if translates || matches!(translate(&self.value), Ok(None)) => "Needless",
+            None => "Withheld",
+        }
+    }
 }
 
 /// A schema that admission refused.
@@ -59,6 +103,7 @@ pub(crate) struct Compiled<'a> {
     pub(super) program: Program,
     /// For each schema of each item.
     pub(super) roots: Vec<Roots>,
+    pub(super) custom: CustomFormats,
 }
 
 /// Admits and compiles `items`. Every refusal comes back at once.
@@ -66,9 +111,19 @@ pub(crate) fn compile(items: &[Item]) -> Result<Compiled<'_>, Vec<Refusal>> {
     let arena = Bump::new();
     let mut compiler = Compiler::new(&arena);
     let (mut roots, mut refusals) = (Vec::new(), Vec::new());
+    let custom = CustomFormats::of(items);
     for (index, item) in items.iter().enumerate() {
+        let named = |name: &str| custom.named(index, name);
+        let formats = Asserted::new(item.settings.formats, &named);
         for (role, schema) in item.schemas() {
-            match compiler.add(&schema.value, item.formats) {
+            let added = match &schema.refusal {
+                Some(error) => Err(error.clone()),
+                None if item.settings.translates => {
+                    compiler.add_translated(&schema.value, &schema.moves, formats)
+                }
+                None => compiler.add(&schema.value, formats),
+            };
+            match added {
                 Ok(root) => roots.push(root),
                 Err(error) => {
                     refusals.push(Refusal { item: index, is_output: role == "output", error });
@@ -77,7 +132,7 @@ pub(crate) fn compile(items: &[Item]) -> Result<Compiled<'_>, Vec<Refusal>> {
         }
     }
     if refusals.is_empty() {
-        Ok(Compiled { items, program: compiler.finish(), roots })
+        Ok(Compiled { items, program: compiler.finish(), roots, custom })
     } else {
         Err(refusals)
     }

@@ -12,6 +12,7 @@
 mod arms;
 mod condition;
 mod containers;
+mod custom;
 mod functions;
 mod item;
 mod keywords;
@@ -24,12 +25,12 @@ use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::{Ident, Visibility};
 use toolgate_core::equality::Digest;
-use toolgate_core::format::Formats;
 use toolgate_core::program::Roots;
 
 use self::functions::Functions;
 pub(crate) use self::item::{Compiled, Item, Kind, Refusal, Schema, compile};
 use self::literal::{hex, int};
+use crate::settings::Settings;
 
 pub(crate) struct Options {
     /// An absolute path to the `toolgate` crate.
@@ -80,8 +81,9 @@ impl Compiled<'_> {
 
     fn public_items(&self, options: &Options) -> impl Iterator<Item = TokenStream> {
         let (path, module) = (&options.crate_path, module_name(self.items, options));
+        let checks = self.custom.outside(&module);
         let statics = self.items.iter().map(move |item| public_static(item, &module, path));
-        options.catalog.then(|| catalog(self.items, path)).into_iter().chain(statics)
+        options.catalog.then(|| catalog(self.items, path)).into_iter().chain(statics).chain(checks)
     }
 
     fn module_head(&self, options: &Options) -> TokenStream {
@@ -100,8 +102,9 @@ impl Compiled<'_> {
         out(quote!(use #path::__private::*;));
         let (mut functions, mut roots) =
             (Functions::new(&self.program), self.roots.iter().copied());
-        for item in self.items {
-            out(records(item, &mut roots, &mut functions));
+        self.custom.inside().into_iter().for_each(&mut *out);
+        for (index, item) in self.items.iter().enumerate() {
+            out(records(item, &self.custom.list(index), &mut roots, &mut functions));
             functions.write_queued(out);
         }
         functions.tables.finish().for_each(out);
@@ -126,8 +129,8 @@ pub(crate) fn stub(
         attributes: Vec::new(),
         name: ident.to_string(),
         text: "false".to_owned(),
-        formats: Formats::Annotation,
-        kind: Kind::Tool { input: Schema { value: false.into(), span: None }, output: None },
+        settings: Settings::default(),
+        kind: Kind::Tool { input: Schema::new(false.into(), None, false), output: None },
     };
     let options = Options { crate_path: crate_path.clone(), catalog: false };
     compile(&[item]).map(|compiled| compiled.to_tokens(&options)).unwrap_or_default()
@@ -149,41 +152,44 @@ fn short_digest(tokens: &TokenStream) -> u64 {
 /// The text of `item`, and a record for each of its schemas.
 fn records(
     item: &Item,
+    custom: &TokenStream,
     roots: &mut impl Iterator<Item = Roots>,
     functions: &mut Functions<'_>,
 ) -> TokenStream {
     let Item { name, text, .. } = item;
     let text_ident = item.record("text");
     let name_digest = hex(Digest::STABLE.string(name));
-    let formats = match item.formats {
-        Formats::Annotation => quote!(Formats::Annotation),
-        Formats::Assertion => quote!(Formats::Assertion),
-    };
+    let formats = format_ident!("{}", format!("{:?}", item.settings.formats));
     let records = item.schemas().zip(roots).map(|((role, schema), roots)| {
         let ident = item.record(role);
         let (object, other) = functions.entry_points(roots.verdict, &format!("{name} {role}"));
         let (verdict, written, scannable) =
             (tables::id(roots.verdict), tables::id(roots.written), roots.scannable);
+        let moves = roots.moves.map(|at| int(at.offset()));
+        let moves = moves.map_or_else(|| quote!(None), |at| quote!(Some(At::new(#at))));
+        let translation = format_ident!("{}", schema.translation(item.settings.translates));
         let schema_text = if let Some(span) = &schema.span {
             let (start, length) = (int(span.start), int(span.len()));
             quote!(excerpt(#text_ident, #start, #length))
         } else {
-            schema.value.to_string().into_token_stream()
+            schema.written().to_string().into_token_stream()
         };
         // An admitted schema is shallow enough to digest.
-        let digest = hex(Digest::STABLE.of((&schema.value).into(), 0).unwrap_or_default());
+        let digest = hex(Digest::STABLE.of(schema.written().into(), 0).unwrap_or_default());
         quote! {
             pub(super) static #ident: Generated = Generated {
                 object: #object,
                 other: #other,
                 program: &PROGRAM,
-                roots: Roots { verdict: #verdict, written: #written, scannable: #scannable },
+                roots: Roots { verdict: #verdict, written: #written, scannable: #scannable, moves: #moves },
                 name: #name,
                 name_digest: #name_digest,
                 text: #text_ident,
                 schema_text: #schema_text,
                 digest: #digest,
-                formats: #formats,
+                formats: Formats::#formats,
+                custom: #custom,
+                translation: Translation::#translation,
                 parsed: Parsed::new(),
             };
         }

@@ -6,6 +6,7 @@ use proc_macro2::{Ident, Literal, TokenStream};
 use quote::{format_ident, quote};
 use toolgate_core::program::{At, FormatId, NodeId, ObjectRule, Pattern, Program, Text, Values};
 
+use super::custom::format_path;
 use super::literal::{hex, int};
 
 /// A longer string is not spelled out in a function, of which there may be thousands that use it.
@@ -33,12 +34,13 @@ impl<'a> Tables<'a> {
         let Program { nodes, parts, pool, formats } = self.program;
         let (nodes, parts) = (Literal::byte_string(nodes), Literal::byte_string(parts));
         let layout = int(Program::LAYOUT);
-        let formats = formats.iter().map(|format| format_path(format.name));
+        let formats = formats.iter().map(format_path);
         self.statics.into_iter().chain([
             quote! {
                 #[doc = " The same schemas as data, for checking text and for reports."]
-                static PROGRAM: Program = Program::new(#layout, NODES, PARTS, POOL, &[#(&#formats),*]);
+                static PROGRAM: Program = Program::new(#layout, NODES, PARTS, POOL, FORMATS);
             },
+            quote!(static FORMATS: &[Format] = &[#(#formats),*];),
             quote!(static NODES: &[u8] = #nodes;),
             quote!(static PARTS: &[u8] = #parts;),
             quote!(static POOL: &str = #pool;),
@@ -92,7 +94,7 @@ impl<'a> Tables<'a> {
 
     /// The path of the `static` that checks `format`.
     pub fn format(&self, format: FormatId) -> TokenStream {
-        format_path(self.program.format(format).name)
+        format_path(self.program.format(format))
     }
 
     /// An expression of type `&str`.
@@ -114,9 +116,4 @@ pub(super) fn fits_a_match(mut strings: impl ExactSizeIterator<Item = Text>) -> 
 pub(super) fn id(NodeId(bits): NodeId) -> TokenStream {
     let bits = hex(bits);
     quote!(NodeId(#bits))
-}
-
-fn format_path(name: &str) -> TokenStream {
-    let name = format_ident!("{}", name.to_uppercase().replace('-', "_"));
-    quote!(format::#name)
 }

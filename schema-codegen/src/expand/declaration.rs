@@ -1,16 +1,18 @@
 //! The Rust around the JSON: `#[formats(assertion)] pub static NAME = ...;`.
 
 use proc_macro2::{TokenStream, TokenTree};
+use quote::ToTokens;
 use syn::parse::{Parse, ParseStream, Parser};
-use syn::{Attribute, Ident, Token, Visibility};
+use syn::{Attribute, Expr, Ident, LitStr, Token, Visibility};
 use toolgate_core::format::Formats;
 
 use crate::diagnostic::{Finding, Rule};
+use crate::settings::Settings;
 
 pub(super) struct Declaration {
-    /// The user's own, without `formats`.
+    /// The user's own, without those that `settings` come from.
     pub attributes: Vec<Attribute>,
-    pub formats: Formats,
+    pub settings: Settings,
     pub visibility: Visibility,
     pub ident: Ident,
     pub definition: TokenStream,
@@ -34,7 +36,7 @@ pub(super) fn salvage(tokens: TokenStream) -> Vec<Declaration> {
     });
     let bare = |ident| Declaration {
         attributes: Vec::new(),
-        formats: Formats::default(),
+        settings: Settings::default(),
         visibility: Visibility::Public(<Token![pub]>::default()),
         ident,
         definition: TokenStream::new(),
@@ -46,9 +48,12 @@ pub(super) fn salvage(tokens: TokenStream) -> Vec<Declaration> {
 impl Parse for Declaration {
     fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
         let mut attributes = Attribute::parse_outer(input)?;
-        let mut formats = Formats::default();
-        for attribute in attributes.extract_if(.., |it| it.path().is_ident("formats")) {
-            formats = formats_of(&attribute)?;
+        let mut settings = Settings::default();
+        let is_setting = |attribute: &mut Attribute| {
+            ["format", "formats", "translate"].iter().any(|name| attribute.path().is_ident(name))
+        };
+        for attribute in attributes.extract_if(.., is_setting) {
+            apply(&attribute, &mut settings)?;
         }
         let mut has_types = false;
         for attribute in attributes.extract_if(.., |it| it.path().is_ident("types")) {
@@ -75,18 +80,42 @@ impl Parse for Declaration {
         if definition.is_empty() {
             return Err(input.error("expected a tool definition in braces, or `include(\"path\")`"));
         }
-        Ok(Self { attributes, formats, visibility, ident, definition, has_types })
+        Ok(Self { attributes, settings, visibility, ident, definition, has_types })
     }
 }
 
-fn formats_of(attribute: &Attribute) -> syn::Result<Formats> {
-    match attribute.parse_args::<Ident>() {
-        Ok(mode) if mode == "assertion" => Ok(Formats::Assertion),
-        Ok(mode) if mode == "annotation" => Ok(Formats::Annotation),
-        _ => {
-            let help = "write `#[formats(assertion)]`, or `#[formats(annotation)]` for the default";
-            let finding = Finding::new(Rule::InvalidSetting, "unknown format mode", help);
-            Err(syn::Error::new_spanned(&attribute.meta, finding.unplaced().to_macro_message()))
+fn apply(attribute: &Attribute, settings: &mut Settings) -> syn::Result<()> {
+    let invalid = |message, help| {
+        let finding = Finding::new(Rule::InvalidSetting, message, help);
+        syn::Error::new_spanned(&attribute.meta, finding.unplaced().to_macro_message())
+    };
+    if attribute.path().is_ident("translate") {
+        let has_arguments = |_| invalid("`translate` takes no arguments", "write `#[translate]`");
+        settings.translates =
+            attribute.meta.require_path_only().map_err(has_arguments).map(|_| true)?;
+    } else if attribute.path().is_ident("format") {
+        let pair = |input: ParseStream<'_>| {
+            let (name, _, check): (LitStr, Token![=], Expr) =
+                (input.parse()?, input.parse()?, input.parse()?);
+            Ok((name.value(), check.into_token_stream()))
+        };
+        let pairs = |input: ParseStream<'_>| input.parse_terminated(pair, Token![,]);
+        let help = "write `#[format(\"sku\" = is_sku)]`, or `#[formats(assertion)]` for a mode";
+        let malformed = |_| invalid("expected a format's name and its function", help);
+        for (name, check) in attribute.parse_args_with(pairs).map_err(malformed)? {
+            settings.add_format(name, check);
         }
+    } else {
+        settings.formats = match attribute.parse_args::<Ident>() {
+            Ok(mode) if mode == "assertion" => Formats::Assertion,
+            Ok(mode) if mode == "known" => Formats::Known,
+            Ok(mode) if mode == "annotation" => Formats::Annotation,
+            _ => {
+                let help = "write `#[formats(assertion)]` or `#[formats(known)]`, \
+                            or `#[formats(annotation)]` for the default";
+                return Err(invalid("unknown format mode", help));
+            }
+        };
     }
+    Ok(())
 }

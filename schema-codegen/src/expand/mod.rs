@@ -60,9 +60,9 @@ fn expand(
     for (declaration, inline, root) in &parsed {
         match one_tool(root, &declaration.ident.to_string()) {
             Ok(entry) => {
-                let Declaration { ident, visibility, attributes, formats, .. } = *declaration;
+                let Declaration { ident, visibility, attributes, settings, .. } = *declaration;
                 let (ident, visibility) = (ident.clone(), visibility.clone());
-                items.push(entry.to_item(ident, visibility, attributes.clone(), *formats));
+                items.push(entry.to_item(ident, visibility, attributes.clone(), settings.clone()));
                 origins.push((entry, inline));
             }
             Err(finding) => errors.push(inline.error(finding)),

@@ -5,27 +5,44 @@
 mod subschema;
 
 use serde_json::Value;
-use toolgate_admission::Keyword;
+use toolgate_admission::{Change, Keyword};
 
 use crate::diagnostic::{Finding, Lint, Rule};
+use crate::emit::Item;
 use crate::read::entry::Entry;
 
-/// The warnings about an entry whose schemas were admitted.
-pub(crate) fn entry(entry: &Entry<'_>, schema: &Value, output: Option<&Value>) -> Vec<Finding> {
+/// The warnings about an entry whose schemas were admitted, and the notes on their translation.
+pub(crate) fn entry(entry: &Entry<'_>, item: &Item) -> Vec<Finding> {
     let mut findings = Vec::new();
     if entry.is_tool {
         findings.extend(nonstandard_name(&entry.name).map(|finding| entry.at_name(finding)));
-        let pointer = if schema.get("type").is_some() { "/type" } else { "" };
-        findings.extend(non_object_input(schema).map(|it| entry.at_pointer(false, pointer, it)));
-    } else {
-        findings.extend(accepts_everything(schema).map(|it| entry.at_pointer(false, "", it)));
     }
-    for (is_output, schema) in [(false, Some(schema)), (true, output)] {
-        for (pointer, finding) in schema.into_iter().flat_map(subschema::check_all) {
-            findings.push(entry.at_pointer(is_output, &pointer, finding));
+    for (role, schema) in item.schemas() {
+        let value = &schema.value;
+        let of_root = match role {
+            "input" => {
+                let pointer = if value.get("type").is_some() { "/type" } else { "" };
+                non_object_input(value).map(|finding| (pointer.to_owned(), finding))
+            }
+            "schema" => accepts_everything(value).map(|finding| (String::new(), finding)),
+            _ => None,
+        };
+        let warnings = (of_root.into_iter().chain(subschema::check_all(value)))
+            .map(|(pointer, finding)| (schema.moves.written(&pointer), finding));
+        for (pointer, finding) in warnings.chain(schema.changes.iter().map(translated)) {
+            findings.push(entry.at_pointer(role == "output", &pointer, finding));
         }
     }
     findings
+}
+
+fn translated(Change { what, pointer, count }: &Change) -> (String, Finding) {
+    let message = match count {
+        1 => (*what).to_owned(),
+        _ => format!("{what}, here and at {} more", count - 1),
+    };
+    let help = "only a private copy is translated; the definition stays as it is written";
+    (pointer.clone(), Finding::new(Rule::Translated, message, help))
 }
 
 fn warning(lint: Lint, message: impl Into<String>, help: impl Into<String>) -> Finding {

@@ -5,12 +5,13 @@ use std::ptr;
 
 use serde_json::json;
 use syn::{Attribute, Ident, Visibility};
-use toolgate_core::format::Formats;
 use toolgate_core::refusal::BuildError;
 
 use super::json::Node;
-use crate::diagnostic::{Finding, Part, Rule};
+use crate::bundle::Bundle;
+use crate::diagnostic::{Finding, Part, Rule, Source};
 use crate::emit::{Item, Kind, Schema};
+use crate::settings::Settings;
 
 pub(crate) struct Entry<'a> {
     pub name: String,
@@ -23,6 +24,8 @@ pub(crate) struct Entry<'a> {
     pub(super) whole: &'a Node,
     pub(super) input: Input<'a>,
     pub(super) output: Option<&'a Node>,
+    /// What takes the place of the input and the output schema, if they refer to other files.
+    pub bundles: [Option<Bundle<'a>>; 2],
 }
 
 /// A tool's input schema, or the bare schema itself.
@@ -43,7 +46,23 @@ impl<'a> Entry<'a> {
             whole: schema,
             input: Input::Written(schema),
             output: None,
+            bundles: [None, None],
         }
+    }
+
+    /// The input or bare schema, and the output schema, where they are written.
+    pub(crate) fn schemas(&self) -> [Option<&'a Node>; 2] {
+        [if let Input::Written(schema) = self.input { Some(schema) } else { None }, self.output]
+    }
+
+    /// The file that a finding is placed in, if it is about a part that was copied from there.
+    pub(crate) fn other_source(&self, finding: &Finding) -> Option<&'a Source> {
+        let (part, pointer) = finding.place()?;
+        Some(self.origin(part == Part::Output, pointer)?.0)
+    }
+
+    fn origin(&self, is_output: bool, pointer: &str) -> Option<(&'a Source, &'a Node)> {
+        self.bundles[usize::from(is_output)].as_ref()?.origin(pointer)
     }
 
     /// Places a finding about the name.
@@ -60,7 +79,9 @@ impl<'a> Entry<'a> {
             (Input::Written(schema), _) if self.is_tool => (schema, Part::Input),
             (Input::Written(schema), _) => (schema, Part::Bare),
         };
-        finding.at(schema.nearest(pointer).label.clone()).about(&self.name, part, pointer)
+        let node =
+            self.origin(is_output, pointer).map_or_else(|| schema.nearest(pointer), |it| it.1);
+        finding.at(node.label.clone()).about(&self.name, part, pointer)
     }
 
     pub(crate) fn refused(&self, is_output: bool, error: &BuildError) -> Finding {
@@ -73,27 +94,31 @@ impl<'a> Entry<'a> {
         ident: Ident,
         visibility: Visibility,
         attributes: Vec<Attribute>,
-        formats: Formats,
+        settings: Settings,
     ) -> Item {
-        let mut text = String::new();
-        let (mut span, mut output_span) = (None, None);
-        self.whole.write(&mut text, &mut |node, written| {
-            if self.output.is_some_and(|output| ptr::eq(node, output)) {
-                output_span = Some(written);
-            } else if matches!(self.input, Input::Written(schema) if ptr::eq(node, schema)) {
-                span = Some(written);
+        let (mut text, mut spans, nodes) = (String::new(), [None, None], self.schemas());
+        self.whole.write(&mut text, &mut |node, start, text| {
+            if let Some(side) = nodes.iter().position(|it| it.is_some_and(|it| ptr::eq(it, node))) {
+                if let Some(bundle) = &self.bundles[side] {
+                    text.replace_range(start.., &bundle.text);
+                }
+                spans[side] = Some(start..text.len());
             }
         });
-        let value = match self.input {
-            Input::Written(schema) => schema.to_value(),
-            Input::Implied => {
-                json!({ "additionalProperties": false, "properties": {}, "type": "object" })
-            }
-        };
-        let schema = Schema { value, span };
-        let output = self.output.map(|node| Schema { value: node.to_value(), span: output_span });
+        let [schema, output] = [0, 1].map(|side| {
+            let value = match &self.bundles[side] {
+                Some(bundle) => bundle.value.clone(),
+                None => nodes[side]?.to_value(),
+            };
+            Some(Schema::new(value, spans[side].clone(), settings.translates))
+        });
+        let schema = schema.unwrap_or_else(|| {
+            let implied =
+                json!({ "additionalProperties": false, "properties": {}, "type": "object" });
+            Schema::new(implied, None, false)
+        });
         let kind =
             if self.is_tool { Kind::Tool { input: schema, output } } else { Kind::Schema(schema) };
-        Item { ident, visibility, attributes, name: self.name.clone(), text, formats, kind }
+        Item { ident, visibility, attributes, name: self.name.clone(), text, settings, kind }
     }
 }

@@ -9,6 +9,7 @@ use std::slice;
 use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
 use serde_json::{Number, Value};
+use toolgate_core::pointer::escape;
 use toolgate_core::printable::Printable;
 
 use super::syntax::{self, MOST_LEVELS, TrailingCommas, too_deep};
@@ -132,20 +133,35 @@ impl Node {
         }
     }
 
+    /// The node at a JSON Pointer.
+    pub(crate) fn at(&self, pointer: &str) -> Option<&Self> {
+        pointer.split('/').skip(1).try_fold(self, Self::child)
+    }
+
     /// The node at a JSON Pointer, or the last one that exists on the way to it.
     pub(crate) fn nearest(&self, pointer: &str) -> &Self {
-        let mut node = self;
-        for token in pointer.split('/').skip(1) {
-            let child = match &node.content {
-                Content::Array(items) => {
-                    token.parse().ok().and_then(|index: usize| items.get(index))
-                }
-                _ => node.get(&token.replace("~1", "/").replace("~0", "~")),
-            };
-            let Some(child) = child else { break };
-            node = child;
+        let step = |node, token| Self::child(node, token).ok_or(node);
+        pointer.split('/').skip(1).try_fold(self, step).unwrap_or_else(|last| last)
+    }
+
+    fn child(&self, token: &str) -> Option<&Self> {
+        match &self.content {
+            Content::Array(items) => items.get(token.parse::<usize>().ok()?),
+            _ => self.get(&token.replace("~1", "/").replace("~0", "~")),
         }
-        node
+    }
+
+    /// The JSON Pointer of a node within this one.
+    pub(crate) fn pointer_of(&self, inner: &Self) -> String {
+        let precedes = |node: &Self| node.label.start <= inner.label.start;
+        let members = if let Content::Object(members) = &self.content { &**members } else { &[] };
+        let member = members.iter().filter(|it| precedes(&it.1)).max_by_key(|it| it.1.label.start);
+        let item = self.items().take_while(|node| precedes(node)).enumerate().last();
+        match (member, item) {
+            (Some((key, node)), _) => format!("/{}{}", escape(key), node.pointer_of(inner)),
+            (_, Some((index, node))) => format!("/{index}{}", node.pointer_of(inner)),
+            (None, None) => String::new(),
+        }
     }
 
     /// Keys go in sorted, so the value iterates alike with and without `preserve_order`.
@@ -162,8 +178,12 @@ impl Node {
         }
     }
 
-    /// Appends compact JSON. After each node, `written` gets where it stands in `out`.
-    pub(crate) fn write(&self, out: &mut String, written: &mut dyn FnMut(&Self, Range<usize>)) {
+    /// Appends compact JSON. After each node, `written` gets where it starts in `out`, and `out`.
+    pub(crate) fn write(
+        &self,
+        out: &mut String,
+        written: &mut dyn FnMut(&Self, usize, &mut String),
+    ) {
         let start = out.len();
         match &self.content {
             Content::Null => out.push_str("null"),
@@ -187,7 +207,7 @@ impl Node {
                 out.push('}');
             }
         }
-        written(self, start..out.len());
+        written(self, start, out);
     }
 }
 

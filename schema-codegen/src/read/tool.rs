@@ -97,6 +97,7 @@ pub(super) fn read(whole: &Node, listed_as: Api) -> Result<Entry<'_>, Finding> {
         whole,
         input,
         output,
+        bundles: [None, None],
     })
 }
 

@@ -134,7 +134,7 @@ impl Module {
             let (schema, variant) = (Schema::new(document), names::pascal(role));
             let root = bare.unwrap_or(&variant);
             let mut deriver =
-                Deriver::new(&schema, written.as_ref(), item.formats, &mut definitions);
+                Deriver::new(&schema, written.as_ref(), item.settings.formats, &mut definitions);
             let id = deriver.root(root, bare.is_none());
             deriver.settle_defaults();
             let part = match role {

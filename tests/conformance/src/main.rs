@@ -4,12 +4,13 @@ use std::process::ExitCode;
 
 use toolgate_conformance::validators;
 use toolgate_corpus::harness::{Tally, check_verdicts};
-use toolgate_corpus::{Dialect, Part, Source};
+use toolgate_corpus::{Dialect, OldDraft, Part, Source};
 
 fn main() -> ExitCode {
     let mut sources = Source::FIXTURES.to_vec();
+    sources.push(Source::TranslationCases);
     if cfg!(outside_data) {
-        sources.splice(..0, Source::OUTSIDE);
+        sources.splice(..0, Source::OUTSIDE.into_iter().chain(OldDraft::ALL.map(Source::OldSuite)));
     } else {
         eprintln!("note: no outside data was found, so only the project's own fixtures are shown");
     }
@@ -17,8 +18,10 @@ fn main() -> ExitCode {
     println!("| --- | ---: | ---: | ---: | ---: |");
     let mut status = ExitCode::SUCCESS;
     for source in sources {
-        let Tally { admitted, refused, checks, passed, failures } =
-            check_verdicts(source.groups(), validators);
+        let Tally { admitted, refused, checks, passed, failures } = match source {
+            Source::OldSuite(_) => check_verdicts(source.groups(), |group| vec![group.fallback()]),
+            _ => check_verdicts(source.groups(), validators),
+        };
         println!("| {} | {admitted} | {refused} | {checks} | {passed} |", title(source));
         for failure in failures {
             eprintln!("{failure}\n");
@@ -36,6 +39,10 @@ fn title(source: Source) -> &'static str {
         Source::Suite(Dialect::Draft7, Part::Required) => "Official suite, draft-07, required",
         Source::Suite(Dialect::Draft7, Part::Optional) => "Official suite, draft-07, optional",
         Source::Suite(Dialect::Draft7, Part::Format) => "Official suite, draft-07, formats",
+        Source::OldSuite(OldDraft::V4) => "Official suite, draft-04, required, translated",
+        Source::OldSuite(OldDraft::V6) => "Official suite, draft-06, required, translated",
+        Source::OldSuite(OldDraft::V2019) => "Official suite, 2019-09, required, translated",
+        Source::TranslationCases => "Translation cases",
         Source::RealTools => "Ten real tool catalogs",
         Source::Documents => "Large schemas with real documents",
         Source::AdmissionCases => "Admission cases",

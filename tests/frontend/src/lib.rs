@@ -41,9 +41,11 @@ pub mod declared {
         };
         /// A tool with documentation of its own.
         #[formats(assertion)]
+        #[format("sku" = str::is_empty)]
+        #[translate]
         pub static DOCUMENTED = {
             "name": "documented",
-            "inputSchema": { "type": "object", "properties": { "at": { "format": "date" } } },
+            "inputSchema": { "type": "object", "properties": { "at": { "format": "date" }, "id": { "items": [{ "format": "sku" }] } } },
             "outputSchema": { "oneOf": [{ "type": "integer" }, { "items": { "$ref": "#" } }] },
         };
     }

@@ -65,6 +65,10 @@ pub enum Setting {
     Catalogs,
     /// [`Formats::Assertion`].
     Asserting,
+    /// [`Gate::translate`].
+    Translating,
+    /// [`Gate::format`], with which no string is a `date`.
+    NoDates,
     /// [`Gate::allow_unlisted`].
     AllowUnlisted,
     /// [`Mode::Observe`].
@@ -141,6 +145,8 @@ impl Scripted {
         let gate = settings.iter().fold(gate, |gate, setting| match setting {
             Setting::Catalogs => gate.catalog(&READING).catalog(&BOOKING),
             Setting::Asserting => gate.formats(Formats::Assertion),
+            Setting::Translating => gate.translate(true),
+            Setting::NoDates => gate.format("date", |_| false),
             Setting::AllowUnlisted => gate.allow_unlisted(true),
             Setting::Observe => gate.mode(Mode::Observe),
             Setting::ProtocolError => gate.invalid_arguments(InvalidArguments::ProtocolError),

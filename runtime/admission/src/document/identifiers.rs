@@ -1,58 +1,12 @@
 //! Sorts positions into resources, and records the identifiers and anchors that name them.
 
-use fluent_uri::{Uri, UriRef};
-use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 use serde_json::Value;
 use toolgate_core::printable::Printable;
 use toolgate_core::refusal::{BuildError, Code};
 
 use super::{Document, PositionId, Resource};
 use crate::dialect::Dialect;
-
-/// The identifier of a root that gives itself none.
-const NAMELESS: &str = "toolgate://schema/root";
-
-/// What people write in identifiers although URIs do not allow it.
-const UNWISE: &AsciiSet = &CONTROLS
-    .add(b' ')
-    .add(b'"')
-    .add(b'<')
-    .add(b'>')
-    .add(b'\\')
-    .add(b'^')
-    .add(b'`')
-    .add(b'{')
-    .add(b'|')
-    .add(b'}');
-
-/// Resolves a reference that has no fragment against `base`, to its normal form.
-pub(super) fn resolve(base: &str, reference: &str) -> Option<Uri<String>> {
-    let reference = utf8_percent_encode(reference, UNWISE).to_string();
-    let (base, relative) = (Uri::parse(base).ok()?, UriRef::parse(reference.as_str()).ok()?);
-    // The library declines a base such as a URN. RFC 3986 then keeps only its scheme.
-    let resolved = relative
-        .resolve_against(&base)
-        .ok()
-        .or_else(|| Uri::parse(format!("{}:{reference}", base.scheme())).ok())?;
-    let normal = resolved.normalize();
-    match (normal.scheme().as_str(), normal.authority()) {
-        ("http", Some(authority)) => without_port(&normal, authority.as_str(), ":80"),
-        ("https", Some(authority)) => without_port(&normal, authority.as_str(), ":443"),
-        _ => Some(normal),
-    }
-}
-
-/// A scheme's default port makes no difference to a URI.
-fn without_port(uri: &Uri<String>, authority: &str, port: &str) -> Option<Uri<String>> {
-    let bare = authority.strip_suffix(port).unwrap_or(authority);
-    Uri::parse(uri.as_str().replacen(authority, bare, 1)).ok()
-}
-
-/// The part of a reference before its `#`, and the decoded fragment.
-pub(super) fn split(reference: &str) -> (&str, std::borrow::Cow<'_, str>) {
-    let (uri, fragment) = reference.split_once('#').unwrap_or((reference, ""));
-    (uri, percent_decode_str(fragment).decode_utf8_lossy())
-}
+use crate::uri::{self, NAMELESS, resolve, split};
 
 impl<'s> Document<'s> {
     /// Takes in the positions from `root` on, which are one document.
@@ -104,10 +58,7 @@ impl<'s> Document<'s> {
                 "percent-encode its special characters",
             )
         })?;
-        let is_reserved = uri
-            .authority()
-            .is_some_and(|authority| authority.host().eq_ignore_ascii_case("json-schema.org"));
-        if is_reserved && id < self.own_count {
+        if uri::is_reserved(&uri) && id < self.own_count {
             let help = "use an identifier of your own; to name the dialect, write `$schema`";
             return Err(refuse(
                 Code::ReservedIdentifier,
@@ -123,7 +74,7 @@ impl<'s> Document<'s> {
         let is_only_an_anchor =
             is_nested_draft7 && uri == base && (reference.is_empty() || !anchor.is_empty());
         if !is_only_an_anchor {
-            self.add_resource(id, uri.into_string(), dialect)?;
+            self.add_resource(id, uri, dialect)?;
         }
         if anchor.is_empty() || anchor.starts_with('/') {
             Ok(())
@@ -138,15 +89,8 @@ impl<'s> Document<'s> {
         uri: String,
         dialect: Dialect,
     ) -> Result<(), BuildError> {
-        const LONGEST_URI: usize = 2048;
-        if uri.len() > LONGEST_URI {
-            let message = format!("the identifier resolves to more than {LONGEST_URI} bytes");
-            return Err(BuildError::new(
-                Code::Limit,
-                self.keyword_pointer(id, "$id"),
-                message,
-                "shorten it",
-            ));
+        if uri.len() > uri::LONGEST {
+            return Err(uri::too_long(self.keyword_pointer(id, "$id")));
         }
         let resource = self.resources.len();
         if let Some(first) = self.by_uri.insert(uri.clone(), resource) {

@@ -4,9 +4,9 @@ use toolgate_core::printable::Printable;
 use toolgate_core::refusal::{BuildError, Code};
 use toolgate_core::spelling::distance;
 
-use super::identifiers::{resolve, split};
 use super::{Document, PositionId, meta};
 use crate::dialect::Dialect;
+use crate::uri::{resolve, split};
 
 /// Where a reference leads.
 #[derive(Clone, Copy)]

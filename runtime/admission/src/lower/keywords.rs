@@ -128,12 +128,13 @@ impl<'a> Lowering<'a, '_, '_> {
         number.extend(schema.number("maximum").map(NumberCheck::Maximum));
         number.extend(schema.number("exclusiveMaximum").map(NumberCheck::ExclusiveMaximum));
         number.extend(schema.number("multipleOf").map(NumberCheck::MultipleOf));
-        if let (Some(named), Some(Value::String(name))) = (self.formats, schema.get("format")) {
-            match named(name) {
+        if let Some(Value::String(name)) = schema.get("format") {
+            match self.formats.named(name) {
                 Some(format) if format.is_numeric() => {
-                    number.push(NumberCheck::Format(self.writer.format(format)))
+                    number.push(NumberCheck::Format(self.writer.format(format)));
                 }
                 Some(format) => string.push(StringCheck::Format(self.writer.format(format))),
+                None if !self.formats.refuses_unknown => {}
                 None => {
                     return Err(BuildError::new(
                         Code::UnknownFormat,
@@ -142,7 +143,7 @@ impl<'a> Lowering<'a, '_, '_> {
                             "formats are asserted, but there is no checker for {}",
                             Printable::quoted(name)
                         ),
-                        "use a standard format or a `pattern`, or compile this schema without asserting formats",
+                        "use a standard format or a `pattern`, give it a checker of your own, or assert only the known formats",
                     ));
                 }
             }

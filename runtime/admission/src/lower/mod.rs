@@ -16,7 +16,7 @@ use toolgate_core::program::{Pattern, Writer};
 use toolgate_core::refusal::BuildError;
 
 use self::scopes::{ScopeId, Scopes};
-use crate::FormatLookup;
+use crate::Asserted;
 use crate::bounds::{MAX_SUBSCHEMAS, too_many_subschemas};
 use crate::document::{Document, PositionId};
 use crate::ir::{Drafts, Node, NodeId, ObjectRule, Values};
@@ -31,7 +31,7 @@ pub(crate) struct Shared<'p> {
 /// The nodes of `document`, and the one for its root.
 pub(crate) fn lower<'a>(
     document: &Document<'a>,
-    formats: Option<FormatLookup>,
+    formats: Asserted<'_>,
     arena: &'a Bump,
     shared: &mut Shared<'_>,
 ) -> Result<(Drafts<'a>, NodeId), BuildError> {
@@ -43,7 +43,7 @@ pub(crate) fn lower<'a>(
 pub(crate) fn as_properties<'a>(
     document: &Document<'a>,
     positions: &[PositionId],
-    formats: Option<FormatLookup>,
+    formats: Asserted<'_>,
     arena: &'a Bump,
     shared: &mut Shared<'_>,
 ) -> Result<(Drafts<'a>, NodeId), BuildError> {
@@ -58,7 +58,7 @@ pub(crate) fn as_properties<'a>(
 
 fn lower_all<'a, 'l, 'p>(
     document: &'l Document<'a>,
-    formats: Option<FormatLookup>,
+    formats: Asserted<'l>,
     arena: &'a Bump,
     shared: &'l mut Shared<'p>,
 ) -> Result<(Lowering<'a, 'l, 'p>, NodeId), BuildError> {
@@ -114,7 +114,7 @@ struct Leftovers {
 
 struct Lowering<'a, 'l, 'p> {
     document: &'l Document<'a>,
-    formats: Option<FormatLookup>,
+    formats: Asserted<'l>,
     arena: &'a Bump,
     writer: &'l mut Writer,
     patterns: &'l mut Patterns<'p>,

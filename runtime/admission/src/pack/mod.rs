@@ -29,7 +29,7 @@ pub(crate) fn pack(writer: &mut Writer, mut source: Simplifier<'_>, root: NodeId
     } else {
         verdict
     };
-    Roots { verdict, written, scannable }
+    Roots { verdict, written, scannable, moves: None }
 }
 
 /// What checking a value against something may take.

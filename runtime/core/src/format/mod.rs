@@ -29,36 +29,60 @@ use fluent_uri::{Iri, IriRef, Uri, UriRef};
 
 use crate::number::Num;
 
-/// What the `format` keyword does.
+/// What the `format` keyword does. Each mode asserts more than the one before it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Formats {
     /// It only describes a value, and any name is allowed.
     #[default]
     Annotation,
+    /// A value must have its format if that has a checker, and any other name is ignored.
+    Known,
     /// A value must have its format, and a schema that names an unknown one is refused.
     Assertion,
 }
 
 /// A format that can be asserted. It governs either strings or numbers.
+#[derive(Clone, Copy)]
 pub struct Format {
     /// The name as a schema writes it, such as `date-time`.
     pub name: &'static str,
     check: Check,
 }
 
+#[derive(Clone, Copy)]
 enum Check {
     String(fn(&str) -> bool),
     Number(fn(Num) -> bool),
+    /// The index of a function that only generated code can call.
+    Deferred(usize),
 }
 
 impl Format {
+    /// A format of strings that the user's function checks.
+    #[must_use]
+    pub const fn custom(name: &'static str, check: fn(&str) -> bool) -> Self {
+        Self { name, check: Check::String(check) }
+    }
+
+    /// What stands for a custom format in the code generator, which numbers them.
+    #[must_use]
+    pub const fn deferred(index: usize) -> Self {
+        Self { name: "", check: Check::Deferred(index) }
+    }
+
+    /// The number of a [`deferred`](Self::deferred) format.
+    #[must_use]
+    pub const fn deferred_index(&self) -> Option<usize> {
+        if let Check::Deferred(index) = self.check { Some(index) } else { None }
+    }
+
     /// Whether the string has this format. A numeric format accepts every string.
     #[inline]
     #[must_use]
     pub fn accepts_string(&self, string: &str) -> bool {
         match self.check {
             Check::String(check) => check(string),
-            Check::Number(_) => true,
+            Check::Number(_) | Check::Deferred(_) => true,
         }
     }
 
@@ -68,7 +92,7 @@ impl Format {
     pub fn accepts_number(&self, number: Num) -> bool {
         match self.check {
             Check::Number(check) => check(number),
-            Check::String(_) => true,
+            Check::String(_) | Check::Deferred(_) => true,
         }
     }
 
@@ -88,7 +112,14 @@ impl fmt::Debug for Format {
 
 impl PartialEq for Format {
     fn eq(&self, other: &Self) -> bool {
+        // One function may have two addresses, which costs a shared validator but no verdict.
         self.name == other.name
+            && match (self.check, other.check) {
+                (Check::String(one), Check::String(other)) => std::ptr::fn_addr_eq(one, other),
+                (Check::Number(one), Check::Number(other)) => std::ptr::fn_addr_eq(one, other),
+                (Check::Deferred(one), Check::Deferred(other)) => one == other,
+                _ => false,
+            }
     }
 }
 

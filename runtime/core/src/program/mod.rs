@@ -14,6 +14,7 @@
 mod constant;
 mod handle;
 mod logic;
+mod moves;
 mod node;
 mod record;
 mod rules;
@@ -25,6 +26,7 @@ use std::borrow::Cow;
 pub use constant::{Const, Digested, Named, Values};
 pub use handle::{At, List, Text};
 pub use logic::{Claim, Clause, Dependency, DependencyKeyword, Logic, Tagged, Unevaluated};
+pub use moves::Move;
 pub use node::{Node, NodeId, Roots, Shortcut};
 pub use record::Record;
 pub use rules::{
@@ -50,7 +52,7 @@ pub struct Program {
     /// The strings.
     pub pool: Cow<'static, str>,
     /// The formats that are asserted.
-    pub formats: Cow<'static, [&'static Format]>,
+    pub formats: Cow<'static, [Format]>,
 }
 
 impl Program {
@@ -67,7 +69,7 @@ impl Program {
         nodes: &'static [u8],
         parts: &'static [u8],
         pool: &'static str,
-        formats: &'static [&'static Format],
+        formats: &'static [Format],
     ) -> Self {
         assert!(
             layout == Self::LAYOUT,
@@ -164,8 +166,8 @@ impl Program {
     /// An asserted format.
     #[inline]
     #[must_use]
-    pub fn format(&self, id: FormatId) -> &'static Format {
-        self.formats[id.index as usize]
+    pub fn format(&self, id: FormatId) -> &Format {
+        &self.formats[id.index as usize]
     }
 }
 

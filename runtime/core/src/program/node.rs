@@ -210,4 +210,6 @@ pub struct Roots {
     /// False if a pattern can run out of steps. Whether it does may depend on the order in which
     /// members are visited, so text must then be judged in the order of a parsed value.
     pub scannable: bool,
+    /// Where the parts of a translated schema were written, if any has moved.
+    pub moves: Option<At<List<super::Move>>>,
 }

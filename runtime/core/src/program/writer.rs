@@ -137,7 +137,7 @@ impl Writer {
     }
 
     /// Adds a format.
-    pub fn format(&mut self, format: &'static Format) -> FormatId {
+    pub fn format(&mut self, format: Format) -> FormatId {
         let formats = self.program.formats.to_mut();
         let index = formats.iter().position(|&known| known == format).unwrap_or_else(|| {
             formats.push(format);

@@ -47,7 +47,10 @@ fn explain_any<J: Json>(program: &Program, roots: &Roots, value: View<'_, J>) ->
             None => Violation::of_whole("false", "does not match the schema"),
         });
     }
-    report
+    match roots.moves {
+        Some(moves) => report.relocated(&|pointer| program.written_pointer(moves, pointer)),
+        None => report,
+    }
 }
 
 /// The verdict on `text`, with its report.

@@ -147,6 +147,29 @@ impl Violations {
         }
     }
 
+    /// The same report, with each schema path as `written` gives it.
+    #[cold]
+    pub(super) fn relocated(self, written: &dyn Fn(&str) -> String) -> Self {
+        let mut report = Self::default();
+        for old in &self.list {
+            let path = written(old.schema_path());
+            // Older drafts have other names for the two halves of a tuple.
+            let keyword = match old.keyword {
+                "items" if path.ends_with("/additionalItems") => "additionalItems",
+                "prefixItems" if path.rsplit('/').nth(1) == Some("items") => "items",
+                keyword => keyword,
+            };
+            report.push(Violation::new(
+                keyword,
+                |text| text.push_str(&path),
+                |text| text.push_str(old.path()),
+                |text| text.push_str(old.message()),
+            ));
+        }
+        report.has_more |= self.has_more;
+        report
+    }
+
     /// The violations.
     pub fn iter(&self) -> std::slice::Iter<'_, Violation> {
         self.list.iter()

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use serde_json::value::RawValue;
-use toolgate::{Formats, Validator};
+use toolgate::{Options, Validator};
 use toolgate_codegen::{Admitted, Diagnostic};
 use toolgate_core::printable::Printable;
 use toolgate_core::spelling::closest;
@@ -16,7 +16,7 @@ use crate::report::{Stop, counted};
 
 pub struct Log<'a> {
     tools: HashMap<&'a str, Tool<'a>>,
-    formats: Formats,
+    options: Options,
     /// The one tool whose calls count, if `--tool` names it.
     only: Option<&'a str>,
     /// The name that was probably meant, for each unknown one so far.
@@ -35,7 +35,7 @@ enum Tool<'a> {
 }
 
 impl<'a> Log<'a> {
-    pub fn new(schemas: &'a Schemas, only: Option<&'a str>, formats: Formats) -> Self {
+    pub fn new(schemas: &'a Schemas, only: Option<&'a str>, options: Options) -> Self {
         let mut tools: HashMap<_, _> = schemas.built_in().map(|it| (it, Tool::BuiltIn)).collect();
         tools.extend(schemas.tools().map(|it| (it.name.as_str(), Tool::Admitted(it, None))));
         for (name, error) in schemas.errors().filter_map(|it| Some((it.name()?, it))) {
@@ -44,7 +44,7 @@ impl<'a> Log<'a> {
                 _ => drop(tools.insert(name, Tool::Refused(vec![error.clone()]))),
             }
         }
-        Self { tools, formats, only, hints: HashMap::new(), tallies: BTreeMap::new(), malformed: 0 }
+        Self { tools, options, only, hints: HashMap::new(), tallies: BTreeMap::new(), malformed: 0 }
     }
 
     /// Checks the calls in `document`, and says whether it has any.
@@ -109,7 +109,7 @@ impl<'a> Log<'a> {
             (Some(Tool::Admitted(tool, validator)), Ok(arguments)) => {
                 let validator = match validator {
                     Some(validator) => validator,
-                    None => validator.insert(compile(&tool.schema, self.formats)?),
+                    None => validator.insert(compile(&tool.schema, &self.options)?),
                 };
                 Some(Verdict::new(line, validator.validate_json(arguments.as_bytes()).err()))
             }

@@ -23,7 +23,7 @@ use self::log::Log;
 use self::progress::Progress;
 use self::schemas::{Schemas, compile};
 use self::verdict::{Printer, Syntax, Tally, Verdict};
-use crate::inputs::FormatMode;
+use crate::inputs::Reading;
 use crate::report::{Format, Report, Status, Stop, shown};
 
 #[derive(clap::Args)]
@@ -46,11 +46,11 @@ pub struct Args {
     #[arg(long)]
     lines: bool,
     #[command(flatten)]
-    formats: FormatMode,
+    reading: Reading,
 }
 
 pub fn run(args: &Args, report: &mut Report) -> Result<(), Stop> {
-    let schemas = Schemas::read(args.formats.builder(), &args.schema);
+    let schemas = Schemas::read(args.reading.builder(), &args.schema);
     // These may explain why a tool is missing, or why there was only one to choose.
     schemas.with_code("yaml-file").for_each(|it| report.remark(it));
     if args.tool.is_none() && !args.calls {
@@ -94,7 +94,7 @@ enum Job<'a> {
 
 impl<'a> Job<'a> {
     fn new(args: &'a Args, schemas: &'a Schemas) -> Result<Self, Stop> {
-        let (wanted, formats) = (args.tool.as_deref(), args.formats.get());
+        let (wanted, options) = (args.tool.as_deref(), args.reading.options());
         if args.calls {
             let has_tools = schemas.tools().next().is_some();
             schemas.require(|_| !has_tools)?;
@@ -102,7 +102,7 @@ impl<'a> Job<'a> {
                 return Err(schemas.failure("holds no tools for calls to name"));
             }
             wanted.map(|_| schemas.choose(wanted)).transpose()?;
-            return Ok(Self::Calls(Log::new(schemas, wanted, formats)));
+            return Ok(Self::Calls(Log::new(schemas, wanted, options)));
         }
         let entry = schemas.choose(wanted)?;
         let schema = if args.output { entry.output.as_ref() } else { Some(&entry.schema) };
@@ -110,7 +110,11 @@ impl<'a> Job<'a> {
             Stop::Failed(format!("{} has no output schema", Printable::quoted(&entry.name)))
         })?;
         let guard = (entry.is_tool && !args.output).then(|| Box::new(Guard::new(schema)));
-        Ok(Self::Documents { validator: compile(schema, formats)?, guard, tally: Tally::default() })
+        Ok(Self::Documents {
+            validator: compile(schema, &options)?,
+            guard,
+            tally: Tally::default(),
+        })
     }
 
     fn file(&mut self, args: &Args, path: &Path, out: &mut Printer<'_>) -> Result<(), Stop> {

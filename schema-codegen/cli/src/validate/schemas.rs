@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde_json::Value;
-use toolgate::{Formats, Validator};
+use toolgate::{Options, Validator};
 use toolgate_codegen::{Admitted, Builder, Diagnostic, Inspection, Severity};
 use toolgate_core::printable::Printable;
 use toolgate_core::spelling::closest;
@@ -83,6 +83,6 @@ impl Schemas {
     }
 }
 
-pub fn compile(schema: &Value, formats: Formats) -> Result<Validator, Stop> {
-    Validator::compile_with(schema, formats).map_err(|error| Stop::Failed(error.to_string()))
+pub fn compile(schema: &Value, options: &Options) -> Result<Validator, Stop> {
+    Validator::compile_with(schema, options).map_err(|error| Stop::Failed(error.to_string()))
 }

@@ -1,11 +1,13 @@
 //! The command, run as a user runs it.
 
+mod bundle;
 mod calls;
 mod cases;
 mod check;
 mod generate;
 #[cfg(unix)]
 mod snapshot;
+mod translate;
 mod validate;
 
 use std::fs;

@@ -24,14 +24,16 @@ pub fn catalogs_with<'g>(groups: &'g [Group], builder: &Builder) -> Vec<&'g str>
 
     let mut catalogs: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
     for group in groups.iter().filter(|group| group.refusal.is_none()) {
-        let files = catalogs.entry((group.catalog(), group.asserts_formats)).or_default();
+        let files =
+            catalogs.entry((group.catalog(), group.asserts_formats, group.translates)).or_default();
         files.insert(file_of(group, &out));
     }
-    let names = catalogs.keys().map(|&(name, _)| name).collect();
+    let names = catalogs.keys().map(|&(name, ..)| name).collect();
     let (mut modules, mut entries) = (Vec::new(), Vec::new());
-    for ((name, asserts_formats), files) in catalogs {
+    for ((name, asserts_formats, translates), files) in catalogs {
         let formats = if asserts_formats { Formats::Assertion } else { Formats::Annotation };
-        let builder = builder.clone().name(name).formats(formats).warnings(false);
+        let builder =
+            builder.clone().name(name).formats(formats).translate(translates).warnings(false);
         let built = files.into_iter().fold(builder, Builder::file).build();
         built.unwrap_or_else(|error| panic!("{error}"));
         modules.push(format!(

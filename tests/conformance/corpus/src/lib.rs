@@ -21,7 +21,7 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
-pub use source::{Dialect, Part, Source, data_directory, fixtures_directory};
+pub use source::{Dialect, OldDraft, Part, Source, data_directory, fixtures_directory};
 
 /// A schema and what is expected of it.
 #[derive(Clone, Debug)]
@@ -32,6 +32,8 @@ pub struct Group {
     pub schema: Value,
     /// Whether it is compiled with `Formats::Assertion`.
     pub asserts_formats: bool,
+    /// Whether it is compiled with translation.
+    pub translates: bool,
     /// Where its generated validator is found.
     pub entry: Entry,
     /// Set if the policy refuses the schema.
@@ -85,6 +87,7 @@ impl Group {
     pub fn catalog(&self) -> &str {
         match &self.entry {
             Entry::Tool { catalog, .. } => catalog,
+            Entry::Schema { .. } if self.translates => "translating",
             Entry::Schema { .. } if self.asserts_formats => "asserting",
             Entry::Schema { .. } => "annotating",
         }

@@ -16,6 +16,8 @@ pub enum Source {
     FieldCases,
     /// Every keyword and format, and the shapes that the compiler rewrites.
     KeywordCases,
+    /// Each rule of translation, and what it must leave refused.
+    TranslationCases,
     /// The project's own tool catalog, with calls.
     SampleTools,
     /// Schemas that trip type generators.
@@ -24,6 +26,8 @@ pub enum Source {
     Random,
     /// The official test suite. Outside data.
     Suite(Dialect, Part),
+    /// The suite's required tests of a draft that needs translation. Outside data.
+    OldSuite(OldDraft),
     /// Ten real tool catalogs, with calls. Outside data.
     RealTools,
     /// Large real schemas, with valid documents. Outside data.
@@ -37,6 +41,22 @@ pub enum Dialect {
     Draft2020,
     /// JSON Schema draft-07.
     Draft7,
+}
+
+/// A draft of the official suite that is admitted only by translation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OldDraft {
+    /// Draft-04.
+    V4,
+    /// Draft-06.
+    V6,
+    /// 2019-09.
+    V2019,
+}
+
+impl OldDraft {
+    /// All three.
+    pub const ALL: [Self; 3] = [Self::V4, Self::V6, Self::V2019];
 }
 
 /// A folder of the official suite.
@@ -87,6 +107,11 @@ impl Source {
             Self::FieldCases => fixture("field"),
             Self::KeywordCases => fixture("keyword"),
             Self::TypeCases => [fixture("type"), fixture("shape")].concat(),
+            Self::TranslationCases => fixture("translation")
+                .into_iter()
+                .map(|it| Group { translates: true, ..it })
+                .collect(),
+            Self::OldSuite(draft) => old_suite(&outside("json-schema-test-suite"), draft),
             Self::SampleTools => tool_catalogs(&fixtures_directory().join("tools")),
             Self::Random => random::groups(0..random::EMITTED_SCHEMAS.get()).collect(),
             Self::Suite(dialect, part) => suite(&outside("json-schema-test-suite"), dialect, part),
@@ -130,6 +155,7 @@ fn case_file(path: &Path, prefix: &str) -> Vec<Group> {
             description: text(&group["description"]),
             schema: group["schema"].clone(),
             asserts_formats: group["formats"] == "assert",
+            translates: false,
             entry: Entry::Schema { stem: format!("{prefix}-{index}") },
             refusal: group.get("refused").map(refusal),
             cases: tests.chain(valid).chain(invalid).collect(),
@@ -178,6 +204,36 @@ fn suite(root: &Path, dialect: Dialect, part: Part) -> Vec<Group> {
     groups
 }
 
+/// The groups that need another document, or name a dialect of their own, must be refused.
+fn old_suite(root: &Path, draft: OldDraft) -> Vec<Group> {
+    let (folder, uri) = match draft {
+        OldDraft::V4 => ("draft4", "http://json-schema.org/draft-04/schema#"),
+        OldDraft::V6 => ("draft6", "http://json-schema.org/draft-06/schema#"),
+        OldDraft::V2019 => ("draft2019-09", "https://json-schema.org/draft/2019-09/schema"),
+    };
+    let mut groups = Vec::new();
+    for path in children(&root.join("tests").join(folder)).filter(|path| path.is_file()) {
+        let name = stem(&path);
+        for mut group in case_file(&path, &name) {
+            if let Value::Object(root) = &mut group.schema {
+                root.entry("$schema").or_insert(uri.into());
+            }
+            let code = match name.as_str() {
+                "vocabulary" => Some("unsupported-dialect"),
+                "refRemote" => Some("unresolved-reference"),
+                _ => (group.schema["$ref"] == uri).then_some("unresolved-reference"),
+            };
+            groups.push(Group {
+                description: format!("{folder}/{name}.json: {}", group.description),
+                translates: true,
+                refusal: code.map(|code| Refusal { code: code.to_owned(), pointer: None }),
+                ..group
+            });
+        }
+    }
+    groups
+}
+
 fn tool_catalogs(root: &Path) -> Vec<Group> {
     let mut groups = Vec::new();
     for folder in children(root).filter(|path| path.is_dir()) {
@@ -192,6 +248,7 @@ fn tool_catalogs(root: &Path) -> Vec<Group> {
                     description: format!("{catalog}: {side} of {name}"),
                     schema: schema.clone(),
                     asserts_formats: false,
+                    translates: false,
                     refusal: None,
                     cases: (calls.iter())
                         .filter(|call| call["tool"] == name && call["side"] == side)
@@ -218,6 +275,7 @@ fn documents(root: &Path) -> Vec<Group> {
         description: stem(&folder),
         schema: read_json(&folder.join("schema.json")),
         asserts_formats: false,
+        translates: false,
         entry: Entry::Schema { stem: stem(&folder) },
         refusal: None,
         cases: (read_json_lines(&folder.join("instances.jsonl")).into_iter())

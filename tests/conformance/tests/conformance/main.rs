@@ -16,6 +16,7 @@ mod identity;
 mod random;
 mod reports;
 mod text;
+mod translation;
 mod verdicts;
 
 #[test]

@@ -142,3 +142,18 @@ fn a_build_script_follows_its_directory_and_reports_through_cargo() {
         assert!(stderr.contains(heading), "{stderr}");
     }
 }
+
+#[test]
+fn editing_a_file_that_was_bundled_rebuilds() {
+    let package = Package::new("bundled", "toolgate::include_catalog!();");
+    let script = r#"fn main() -> Result<(), toolgate_codegen::Error> {
+        toolgate_codegen::Builder::new().file("list.json").file("item.json").bundle(true).build()
+    }"#;
+    package.write("build.rs", script);
+    package.write("list.json", r#"{"items":{"$ref":"item.json"}}"#);
+    for kind in ["string", "number"] {
+        package.write("item.json", format!(r#"{{"type":"{kind}"}}"#));
+        assert!(package.rebuilds());
+        assert!(!package.rebuilds());
+    }
+}

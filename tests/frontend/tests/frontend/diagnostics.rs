@@ -14,6 +14,10 @@ fn doubtful() -> Vec<Diagnostic> {
     Builder::new().file("cases/doubtful.json").inspect().diagnostics
 }
 
+fn translated() -> Vec<Diagnostic> {
+    Builder::new().file("cases/translated.json").translate(true).inspect().diagnostics
+}
+
 fn faulty_files() -> Vec<Diagnostic> {
     Builder::new().dir("cases/files").dir("src").file("cases/absent.json").inspect().diagnostics
 }
@@ -34,6 +38,7 @@ fn text(diagnostics: &[Diagnostic]) -> String {
 fn each_code_reads_as_recorded() {
     insta::assert_snapshot!("refused", text(&refused()));
     insta::assert_snapshot!("doubtful", text(&doubtful()));
+    insta::assert_snapshot!("translated", text(&translated()));
     insta::assert_snapshot!("files", text(&faulty_files()));
     insta::assert_snapshot!("settings", text(&faulty_settings()));
 }
@@ -42,7 +47,7 @@ fn each_code_reads_as_recorded() {
 fn the_manual_and_the_snapshots_have_the_same_codes() {
     let manual = include_str!("../../../../docs/diagnostics.md");
     let headings = manual.lines().filter_map(|line| line.strip_prefix("### `")?.strip_suffix('`'));
-    let recorded = [doubtful(), faulty_files(), faulty_settings()].concat();
+    let recorded = [doubtful(), translated(), faulty_files(), faulty_settings()].concat();
     let mut recorded: BTreeSet<_> = recorded.iter().map(Diagnostic::code).collect();
     assert!(recorded.remove("invalid-schema"), "this one is the policy's");
     assert_eq!(headings.collect::<BTreeSet<_>>(), recorded);

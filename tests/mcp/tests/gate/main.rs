@@ -12,4 +12,5 @@ mod router;
 mod session;
 mod snapshot;
 mod tasks;
+mod translation;
 mod upstream;

@@ -5,7 +5,7 @@ mod identity;
 mod unique_keys;
 
 use fastrand::Rng;
-use toolgate::{Catalog, Formats, Validator};
+use toolgate::{Catalog, Formats, Options, Validator};
 
 use crate::{Case, Entry, Group, Refusal, random, text};
 
@@ -22,10 +22,15 @@ impl Group {
         if self.asserts_formats { Formats::Assertion } else { Formats::Annotation }
     }
 
+    /// How the fallback compiles the group.
+    pub fn options(&self) -> Options {
+        Options::from(self.formats()).translate(self.translates)
+    }
+
     /// Compiles the schema at run time.
     #[must_use]
     pub fn fallback(&self) -> Validator {
-        let compiled = Validator::compile_with(&self.schema, self.formats());
+        let compiled = Validator::compile_with(&self.schema, self.options());
         let fallback = compiled
             .unwrap_or_else(|error| panic!("{}: {error}\n{}", self.description, self.schema));
         assert!(!fallback.is_generated(), "{}", self.description);
@@ -119,7 +124,7 @@ pub fn check_verdicts(
     let (mut tally, mut rng) = (Tally::default(), random::stream(0));
     for group in groups {
         if let Some(refusal) = &group.refusal {
-            match Validator::compile_with(&group.schema, group.formats()) {
+            match Validator::compile_with(&group.schema, group.options()) {
                 Err(error) if refusal.is(error.code().as_str(), error.pointer()) => {
                     tally.refused += 1;
                 }

@@ -64,6 +64,7 @@ pub fn groups(numbers: Range<u64>) -> impl Iterator<Item = Group> {
             cases: (0..INSTANCES_PER_SCHEMA).map(case).collect(),
             schema,
             asserts_formats,
+            translates: false,
             entry: Entry::Schema { stem: format!("random-{number}") },
             refusal: None,
         }

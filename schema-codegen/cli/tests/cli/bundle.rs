@@ -1,0 +1,157 @@
+//! `--bundle`.
+
+use std::fs;
+
+use serde_json::{Value, json};
+use toolgate::Validator;
+use toolgate_codegen::Builder;
+
+use crate::Shell;
+
+const DRAFT_7: &str = "http://json-schema.org/draft-07/schema#";
+
+/// A directory `s` with a tool `t` whose input is `input`, and the `others`.
+fn project(input: &Value, others: &[(&str, Value)]) -> Shell {
+    let shell = Shell::new();
+    fs::create_dir_all(shell.0.path().join("s/in side")).unwrap();
+    shell.write("s/t.json", format!("{:#}", json!({ "name": "t", "inputSchema": input })));
+    for (name, content) in others {
+        shell.write(&format!("s/{name}"), format!("{content:#}"));
+    }
+    shell
+}
+
+/// The tool's input schema, which must be usable with no file at hand.
+fn bundled(shell: &Shell, translates: bool) -> Value {
+    let found =
+        Builder::new().dir(shell.0.path().join("s")).bundle(true).translate(translates).inspect();
+    let tool = found.admitted.into_iter().find(|entry| entry.is_tool);
+    tool.unwrap_or_else(|| panic!("{:?}", found.diagnostics)).schema
+}
+
+#[track_caller]
+fn assert_verdicts(schema: &Value, valid: &Value, invalid: &Value) {
+    let validator =
+        Validator::compile_with(schema, toolgate::Options::new().translate(true)).unwrap();
+    assert_eq!((validator.is_valid(valid), validator.is_valid(invalid)), (true, false), "{schema}");
+}
+
+#[test]
+fn the_definition_holds_what_it_uses_and_nothing_else() {
+    let common = json!({
+        "$id": "https://example.com/common",
+        "$defs": {
+            "User": { "properties": { "id": { "$ref": "#id" } }, "default": { "$ref": "data.json" } },
+            "Id": { "$anchor": "id", "type": "integer" },
+            "Unused": {},
+        },
+    });
+    let references = [
+        "in%20side/../common.json#/$defs/User",
+        "https://example.com/common#/$defs/User",
+        "#/$defs/id",
+    ];
+    let input =
+        json!({ "allOf": references.map(|it| json!({ "$ref": it })), "$defs": { "id": {} } });
+    let expected = json!({
+        "allOf": [{ "$ref": "#/$defs/User" }, { "$ref": "#/$defs/User" }, { "$ref": "#/$defs/id" }],
+        "$defs": {
+            "id": {},
+            "User": { "properties": { "id": { "$ref": "#/$defs/id_2" } }, "default": { "$ref": "data.json" } },
+            "id_2": { "type": "integer" },
+        },
+    });
+    assert_eq!(bundled(&project(&input, &[("common.json", common)]), false), expected);
+}
+
+#[test]
+fn files_may_refer_to_each_other_and_back_to_the_tool() {
+    let others = [
+        ("a.json", json!({ "properties": { "b": { "$ref": "in side/b.json" } } })),
+        (
+            "in side/b.json",
+            json!({ "items": { "$ref": "../a.json" }, "not": { "$ref": "urn:t#/$defs/n" } }),
+        ),
+    ];
+    let input = json!({ "$id": "urn:t", "$ref": "a.json", "$defs": { "n": { "type": "number" } } });
+    let schema = bundled(&project(&input, &others), false);
+    assert_verdicts(&schema, &json!({ "b": [{ "b": [] }] }), &json!({ "b": [{ "b": 1 }] }));
+}
+
+#[test]
+fn a_reference_may_stand_in_an_embedded_resource() {
+    let inner =
+        json!({ "$id": "inner", "$ref": "#/$defs/a", "$defs": { "a": { "$ref": "a.json" } } });
+    let shell = project(&json!({ "items": inner }), &[("a.json", json!({ "type": "null" }))]);
+    assert_verdicts(&bundled(&shell, false), &json!([null]), &json!([1]));
+}
+
+#[test]
+fn a_dynamic_reference_keeps_its_scope() {
+    let tree =
+        json!({ "$dynamicAnchor": "node", "properties": { "next": { "$dynamicRef": "#node" } } });
+    let strict =
+        json!({ "$dynamicAnchor": "node", "$ref": "tree.json", "unevaluatedProperties": false });
+    let input = json!({ "prefixItems": [{ "$ref": "tree.json" }, { "$ref": "strict.json" }] });
+    let schema = bundled(&project(&input, &[("tree.json", tree), ("strict.json", strict)]), false);
+    let extra = json!({ "next": { "other": 1 } });
+    assert_verdicts(&schema, &json!([extra, { "next": {} }]), &json!([{}, extra]));
+}
+
+#[test]
+fn translation_follows_bundling() {
+    let api =
+        json!({ "components": { "schemas": { "N": { "type": "integer", "nullable": true } } } });
+    let shell = project(&json!({ "$ref": "api.json#/components/schemas/N" }), &[("api.json", api)]);
+    assert_verdicts(&bundled(&shell, true), &json!(null), &json!("1"));
+    shell.run("check s --bundle").assert_complains(1, "error[reference-target]");
+}
+
+#[test]
+fn a_draft_07_tool_gets_definitions() {
+    let input = json!({ "$schema": DRAFT_7, "items": { "$ref": "a.json" } });
+    let schema = bundled(&project(&input, &[("a.json", json!({ "type": "null" }))]), false);
+    assert_eq!(schema["definitions"], json!({ "a": { "type": "null" } }));
+}
+
+#[test]
+fn a_fault_is_shown_in_the_file_that_has_it() {
+    let defined = |schema| json!({ "$defs": { "A": schema }, "examples": [{}] });
+    for (other, code) in [
+        (defined(json!({ "minimum": "1" })), "invalid-schema"),
+        (defined(json!({ "$ref": "#/$defs/Missing" })), "unresolved-reference"),
+        (defined(json!({ "$ref": "../tools.json" })), "unresolved-reference"),
+        (defined(json!({ "$ref": "https://example.com/far" })), "unresolved-reference"),
+        (defined(json!({ "$ref": "#/examples/0" })), "reference-target"),
+        (defined(json!({ "x-jsv-cast": "a" })), "casting-keyword"),
+        (defined(json!({ "prefixItems": [{}] })), "mixed-dialects"),
+    ] {
+        let mut input = json!({ "$ref": "a.json#/$defs/A", "$defs": { "Missing": {} } });
+        if code == "mixed-dialects" {
+            input["$schema"] = DRAFT_7.into();
+        }
+        let result = &project(&input, &[("a.json", other)])
+            .run("check s --bundle --format json")
+            .records()[0];
+        let all = result["diagnostics"].as_array().unwrap();
+        let error = all.iter().find(|it| it["name"] == "t").unwrap();
+        let file = error["file"].as_str().unwrap().replace('\\', "/");
+        assert_eq!(
+            (&error["code"], &*file, &error["line"]),
+            (&json!(code), "s/a.json", &json!(4)),
+            "{result}"
+        );
+    }
+}
+
+#[test]
+fn what_has_no_one_meaning_is_refused() {
+    let twins = ["a.json", "b.json"].map(|name| (name, json!({ "$id": "urn:twin" })));
+    let shell = project(&json!({ "$ref": "urn:twin" }), &twins);
+    shell.run("check s --bundle").assert_complains(1, "error[duplicate-identifier]");
+    let shell = project(&json!({ "$ref": "a.json" }), &[("a.json", json!({ "$schema": DRAFT_7 }))]);
+    shell.run("check s --bundle").assert_complains(1, "error[mixed-dialects]");
+    let shell = project(&json!({ "$ref": "a.json" }), &[("a.json", json!({ "$ref": "a.json" }))]);
+    shell.run("check s --bundle").assert_complains(1, "error[reference-cycle]");
+    shell.run("check s").assert_complains(1, "error[unresolved-reference]");
+}

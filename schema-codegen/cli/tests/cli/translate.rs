@@ -1,0 +1,43 @@
+//! `--translate`, and the flags for formats.
+
+use crate::Shell;
+
+#[test]
+fn check_says_what_it_translated_and_generate_does_not_repeat_it() {
+    let shell = Shell::new();
+    let nullable = r#"{"type": "string", "nullable": true}"#;
+    shell.write("a.json", format!("{{\"items\": [\n{nullable},\n{nullable}]}}"));
+    let ran = shell.run("check a.json tools.json --translate --deny-warnings");
+    assert_eq!(
+        ran.stdout,
+        "2 tools and 1 schema admitted, 1 by translation; 0 errors, 0 warnings\n"
+    );
+    ran.assert_complains(0, "note[translated]: the array under `items` was read as `prefixItems`");
+    ran.assert_complains(0, "allowing null, here and at 1 more\n --> a.json:2:20\n");
+    shell.run("generate a.json --translate -o a.rs").assert_prints(0, "wrote a.rs\n");
+}
+
+#[test]
+fn errors_and_warnings_point_into_the_file_as_written() {
+    let shell = Shell::new();
+    for (keyword, code) in [("minLength", 1), ("minlength", 0)] {
+        shell.write("a.json", format!("{{\"items\": [{{}},\n{{\"{keyword}\": -1}}]}}"));
+        let ran = shell.run("check a.json --translate");
+        ran.assert_complains(code, "a.json:2:2\n");
+        ran.assert_complains(code, &format!("at /items/1/{keyword}\n"));
+    }
+}
+
+#[test]
+fn known_formats_are_asserted_and_others_ignored() {
+    let shell = Shell::new();
+    shell.write("a.json", r#"{"format": "date", "items": {"format": "sku"}}"#);
+    assert_eq!(shell.pipe(r#""today""#, "validate a.json --known-formats").code, 1);
+    assert_eq!(shell.pipe(r#"["any"]"#, "validate a.json --known-formats").code, 0);
+    shell.run("check a.json --assert-formats").assert_complains(1, "unknown-format");
+
+    let generate = "generate a.json -o a.rs --assert-formats --custom-format";
+    shell.run(&format!("{generate} sku=crate::is_sku")).assert_prints(0, "wrote a.rs\n");
+    assert!(shell.read("a.rs").unwrap().contains("crate::is_sku"));
+    shell.run(&format!("{generate} sku=1+1")).assert_complains(2, "is not a path to a function");
+}

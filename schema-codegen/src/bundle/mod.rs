@@ -1,0 +1,70 @@
+//! Makes a schema that refers to other files of its build into one that stands alone.
+//!
+//! `library` knows every subschema of the files that were given, and what names them. `copy` then
+//! writes the schema again, with each subschema that it reaches in another file among its own
+//! definitions, and each reference as a pointer from its root. Any client can follow those, and the
+//! definition holds no more than it uses. No file is read here.
+
+mod copy;
+mod library;
+
+use serde_json::Value;
+
+use self::library::Library;
+use crate::diagnostic::{Diagnostic, Finding, Source};
+use crate::read::Document;
+use crate::read::entry::Entry;
+use crate::read::json::Node;
+
+/// A schema with all that it refers to.
+pub(crate) struct Bundle<'a> {
+    /// As compact JSON.
+    pub text: String,
+    pub value: Value,
+    /// The pointer of each definition that was added, and where that was written.
+    imports: Vec<(String, &'a Source, &'a Node)>,
+}
+
+/// A reference that cannot be bundled.
+struct Fault<'a> {
+    source: &'a Source,
+    /// The place in the bundle.
+    pointer: String,
+    finding: Finding,
+}
+
+/// Bundles the schemas of `entries`, which are all that a build holds. Gives the errors of each.
+pub(crate) fn all<'a>(
+    entries: &mut [(&'a Document, &mut Entry<'a>)],
+    translates: bool,
+) -> Vec<Vec<Diagnostic>> {
+    let mut library = Library::new(translates);
+    for (document, entry) in &*entries {
+        entry.schemas().into_iter().flatten().for_each(|schema| library.add(document, schema));
+    }
+    let bundle = |(_, entry): &mut (_, &mut Entry<'a>)| {
+        let mut errors = Vec::new();
+        for (side, schema) in entry.schemas().into_iter().enumerate() {
+            match schema.map_or(Ok(None), |schema| library.bundle(schema)) {
+                Ok(bundle) => entry.bundles[side] = bundle,
+                Err(Fault { source, pointer, finding }) => {
+                    let range = finding.range.clone();
+                    let finding = entry.at_pointer(side == 1, &pointer, finding);
+                    errors.push(finding.at(range).in_source(source));
+                }
+            }
+        }
+        errors
+    };
+    entries.iter_mut().map(bundle).collect()
+}
+
+impl<'a> Bundle<'a> {
+    /// Where the value at `pointer` was written, if it is in a definition that was added.
+    pub fn origin(&self, pointer: &str) -> Option<(&'a Source, &'a Node)> {
+        self.imports.iter().find_map(|(start, source, node)| {
+            let rest = pointer.strip_prefix(start.as_str())?;
+            (rest.is_empty() || rest.starts_with('/')).then(|| (*source, node.nearest(rest)))
+        })
+    }
+}
