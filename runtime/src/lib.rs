@@ -75,7 +75,7 @@ pub mod __private {
     pub use toolgate_core::number::Num;
     pub use toolgate_core::program::{At, Bounds, NodeId, ObjectRule, Program, Roots, Values};
     pub use toolgate_core::view::{Members, Place};
-    pub use toolgate_core::{length, pattern};
+    pub use toolgate_core::{interpret, length, pattern};
     #[cfg(feature = "macros")]
     pub use toolgate_macros::validated_tool;
 

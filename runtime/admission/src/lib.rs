@@ -88,6 +88,13 @@ impl<'p> Compiler<'p> {
         Ok(pack::pack(&mut self.shared.writer, Simplifier::new(drafts), root))
     }
 
+    /// How many bytes the records of the program take so far.
+    #[must_use]
+    pub fn size(&self) -> usize {
+        let program = self.shared.writer.program();
+        program.nodes.len() + program.parts.len()
+    }
+
     /// The program of every schema that was added.
     #[must_use]
     pub fn finish(self) -> Program {

@@ -102,20 +102,31 @@ pub(crate) struct Compiled<'a> {
     pub(super) items: &'a [Item],
     pub(super) program: Program,
     /// For each schema of each item.
-    pub(super) roots: Vec<Roots>,
+    pub(super) schemas: Vec<CompiledSchema>,
     pub(super) custom: CustomFormats,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct CompiledSchema {
+    pub roots: Roots,
+    /// Whether it is so large that its functions would keep rustc busy for many minutes.
+    pub is_huge: bool,
 }
 
 /// Admits and compiles `items`. Every refusal comes back at once.
 pub(crate) fn compile(items: &[Item]) -> Result<Compiled<'_>, Vec<Refusal>> {
+    /// About ten thousand distinct subschemas.
+    const HUGE_BYTES: usize = 1 << 20;
+
     let arena = Bump::new();
     let mut compiler = Compiler::new(&arena);
-    let (mut roots, mut refusals) = (Vec::new(), Vec::new());
+    let (mut schemas, mut refusals) = (Vec::new(), Vec::new());
     let custom = CustomFormats::of(items);
     for (index, item) in items.iter().enumerate() {
         let named = |name: &str| custom.named(index, name);
         let formats = Asserted::new(item.settings.formats, &named);
         for (role, schema) in item.schemas() {
+            let before = compiler.size();
             let added = match &schema.refusal {
                 Some(error) => Err(error.clone()),
                 None if item.settings.translates => {
@@ -124,7 +135,8 @@ pub(crate) fn compile(items: &[Item]) -> Result<Compiled<'_>, Vec<Refusal>> {
                 None => compiler.add(&schema.value, formats),
             };
             match added {
-                Ok(root) => roots.push(root),
+                Ok(roots) => schemas
+                    .push(CompiledSchema { roots, is_huge: compiler.size() - before > HUGE_BYTES }),
                 Err(error) => {
                     refusals.push(Refusal { item: index, is_output: role == "output", error });
                 }
@@ -132,7 +144,7 @@ pub(crate) fn compile(items: &[Item]) -> Result<Compiled<'_>, Vec<Refusal>> {
         }
     }
     if refusals.is_empty() {
-        Ok(Compiled { items, program: compiler.finish(), roots, custom })
+        Ok(Compiled { items, program: compiler.finish(), schemas, custom })
     } else {
         Err(refusals)
     }

@@ -25,9 +25,9 @@ use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
 use syn::{Ident, Visibility};
 use toolgate_core::equality::Digest;
-use toolgate_core::program::Roots;
 
 use self::functions::Functions;
+use self::item::CompiledSchema;
 pub(crate) use self::item::{Compiled, Item, Kind, Refusal, Schema, compile};
 use self::literal::{hex, int};
 use crate::settings::Settings;
@@ -100,11 +100,11 @@ impl Compiled<'_> {
             return;
         }
         out(quote!(use #path::__private::*;));
-        let (mut functions, mut roots) =
-            (Functions::new(&self.program), self.roots.iter().copied());
+        let (mut functions, mut schemas) =
+            (Functions::new(&self.program), self.schemas.iter().copied());
         self.custom.inside().into_iter().for_each(&mut *out);
         for (index, item) in self.items.iter().enumerate() {
-            out(records(item, &self.custom.list(index), &mut roots, &mut functions));
+            out(records(item, &self.custom.list(index), &mut schemas, &mut functions));
             functions.write_queued(out);
         }
         functions.tables.finish().for_each(out);
@@ -153,21 +153,28 @@ fn short_digest(tokens: &TokenStream) -> u64 {
 fn records(
     item: &Item,
     custom: &TokenStream,
-    roots: &mut impl Iterator<Item = Roots>,
+    compiled: &mut impl Iterator<Item = CompiledSchema>,
     functions: &mut Functions<'_>,
 ) -> TokenStream {
     let Item { name, text, .. } = item;
     let text_ident = item.record("text");
     let name_digest = hex(Digest::STABLE.string(name));
     let formats = format_ident!("{}", format!("{:?}", item.settings.formats));
-    let records = item.schemas().zip(roots).map(|((role, schema), roots)| {
+    let records = item.schemas().zip(compiled).map(|((role, schema), CompiledSchema { roots, is_huge })| {
         let ident = item.record(role);
-        let (object, other) = functions.entry_points(roots.verdict, &format!("{name} {role}"));
         let (verdict, written, scannable) =
             (tables::id(roots.verdict), tables::id(roots.written), roots.scannable);
         let moves = roots.moves.map(|at| int(at.offset()));
         let moves = moves.map_or_else(|| quote!(None), |at| quote!(Some(At::new(#at))));
         let translation = format_ident!("{}", schema.translation(item.settings.translates));
+        let (object, other) = if is_huge {
+            (
+                quote!(|members| interpret::is_valid_object(&PROGRAM, #verdict, members)),
+                quote!(|value| interpret::is_valid(&PROGRAM, #verdict, value)),
+            )
+        } else {
+            functions.entry_points(roots.verdict, &format!("{name} {role}"))
+        };
         let schema_text = if let Some(span) = &schema.span {
             let (start, length) = (int(span.start), int(span.len()));
             quote!(excerpt(#text_ident, #start, #length))

@@ -70,6 +70,10 @@ pub fn all() -> Vec<(&'static str, Value)> {
         ("backtracking", json!({ "items": backtracking })),
         ("not-backtracking", json!({ "items": { "not": backtracking } })),
         ("limit", json!({ "properties": { "limit": { "maximum": 100 } }, "minProperties": 1 })),
+        (
+            "wide",
+            json!({ "properties": (0..10_000).map(|least| (least.to_string(), json!({ "minimum": least }))).collect::<Value>() }),
+        ),
         ("two-members", json!({ "minProperties": 2 })),
         ("not-large", json!({ "not": { "properties": { "limit": { "minimum": 101 } } } })),
     ]

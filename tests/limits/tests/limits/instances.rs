@@ -141,6 +141,18 @@ fn an_object_of_100_000_keys_is_read_once() {
 }
 
 #[test]
+fn a_schema_too_large_for_functions_gives_the_same_verdicts() {
+    confined(Budget { steps: 500_000, megabytes: 150 }, || {
+        let engines = Engines::of("wide");
+        assert_eq!(engines.judge(&json!({ "9999": 9999 })), Ok(()));
+        assert_eq!(engines.judge(&json!("no object")), Ok(()));
+        assert_eq!(only(engines.judge(&json!({ "9999": 9998 }))), ("minimum", "/9999".to_owned()));
+        let code = include_str!(concat!(env!("OUT_DIR"), "/toolgate/catalog.rs"));
+        assert!(code.matches("fn ").count() < 10_000);
+    });
+}
+
+#[test]
 fn no_keyword_turns_the_step_limit_into_a_pass() {
     confined(Budget { steps: 9_500, megabytes: 90 }, || {
         let hopeless = json!(vec!["a".repeat(10_000) + "!"; 100]);
