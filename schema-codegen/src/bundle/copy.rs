@@ -18,6 +18,8 @@ use crate::read::syntax::TrailingCommas;
 /// identifiers, so a dynamic reference is resolved here, and a target is copied once for each scope.
 type Scope<'a> = BTreeMap<&'a str, &'a Node>;
 
+const MOST_ANCHORS_COPIED: usize = 1_000_000;
+
 type Written<'a, T = ()> = Result<T, Fault<'a>>;
 
 struct Copier<'l, 'a> {
@@ -32,6 +34,7 @@ struct Copier<'l, 'a> {
     /// Whether any reference has led to another schema.
     has_left: bool,
     is_in_import: bool,
+    anchors_copied: usize,
     pointer: String,
     text: String,
 }
@@ -57,6 +60,7 @@ impl<'a> Library<'a> {
             names: taken.map(|(name, _)| name.to_owned()).collect(),
             has_left: false,
             is_in_import: false,
+            anchors_copied: 0,
             pointer: String::new(),
             text: String::new(),
         };
@@ -85,14 +89,6 @@ impl<'l, 'a> Copier<'l, 'a> {
         while let Some((name, schema, scope)) = self.imports.get(imports.len()).cloned() {
             self.member(&name, |this| this.schema(schema, &scope))?;
             imports.push((format!("/{home}/{name}"), self.schema_of(schema).source, schema));
-            if self.text.len() > MAX_SCHEMA_BYTES {
-                let message = format!("the bundle is over {} MiB of text", MAX_SCHEMA_BYTES >> 20);
-                return Err(self.fault_at_root(Finding::new(
-                    Rule::Policy(Code::Limit),
-                    message,
-                    "split it",
-                )));
-            }
         }
         self.text.push_str("}}");
         let parsed = Node::parse(&self.text, TrailingCommas::Refused);
@@ -107,8 +103,9 @@ impl<'l, 'a> Copier<'l, 'a> {
             .map_or(self.own, |it| &library.schemas[library.resources[it].schema])
     }
 
-    fn entered(&self, outer: &Scope<'a>, resource: usize) -> Scope<'a> {
+    fn entered(&mut self, outer: &Scope<'a>, resource: usize) -> Scope<'a> {
         let anchors = self.library.resources[resource].dynamic_anchors.iter();
+        self.anchors_copied += anchors.len() + outer.len();
         anchors.copied().chain(outer.clone()).collect()
     }
 
@@ -134,7 +131,14 @@ impl<'l, 'a> Copier<'l, 'a> {
         self.pointer.extend(["/", step]);
         write(self)?;
         self.pointer.truncate(length);
-        Ok(())
+        let message = if self.text.len() > MAX_SCHEMA_BYTES {
+            format!("the bundle is over {} MiB of text", MAX_SCHEMA_BYTES >> 20)
+        } else if self.anchors_copied > MOST_ANCHORS_COPIED {
+            "the bundle's references pass through too many dynamic anchors".to_owned()
+        } else {
+            return Ok(());
+        };
+        Err(self.fault_at_root(Finding::new(Rule::Policy(Code::Limit), message, "split it")))
     }
 
     /// Writes a subschema, or whatever holds some. All else is written as it stands.
@@ -150,7 +154,8 @@ impl<'l, 'a> Copier<'l, 'a> {
             self.text.push('{');
             match self.library.resource_of(node) {
                 Some(resource) if ptr::eq(self.library.resources[resource].root, node) => {
-                    self.keywords(node, resource, &self.entered(scope, resource), "")?;
+                    let scope = self.entered(scope, resource);
+                    self.keywords(node, resource, &scope, "")?;
                 }
                 Some(resource) => self.keywords(node, resource, scope, "")?,
                 None => {
@@ -236,7 +241,8 @@ impl<'l, 'a> Copier<'l, 'a> {
         let followed = self.library.follow(resource, written).map_err(|miss| refuse(self, miss))?;
         let Some(mut target) = followed else { return Ok(None) };
         let anchor = if keyword == "$recursiveRef" { RECURSIVE } else { &fragment };
-        let resource_of = |node| self.library.resource_of(node).unwrap_or(resource);
+        let library = self.library;
+        let resource_of = |node| library.resource_of(node).unwrap_or(resource);
         let anchors = &self.library.resources[resource_of(target)].dynamic_anchors;
         if keyword != "$ref" && anchors.iter().any(|it| it.0 == anchor && ptr::eq(it.1, target)) {
             target = scope.get(anchor).unwrap_or(&target);
@@ -248,7 +254,7 @@ impl<'l, 'a> Copier<'l, 'a> {
         let is_own = ptr::eq(home, self.own);
         self.has_left |= !is_own;
         if is_own && scope.len() == self.root_scope.len() {
-            return Ok(Some(uri::fragment(&self.own.root.pointer_of(target))));
+            return Ok(Some(uri::fragment(&self.library.pointer_of(target))));
         }
         let key = (ptr::from_ref(target), scope.values().map(|&it| ptr::from_ref(it)).collect());
         let index = *self.imported.entry(key).or_insert(self.imports.len());

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::ptr;
 
 use toolgate_admission::{Dialect, Draft, Holds, uri};
+use toolgate_core::pointer::escape;
 use toolgate_core::refusal::Code;
 
 use crate::diagnostic::Source;
@@ -19,12 +20,18 @@ pub(super) struct Library<'a> {
     files: HashMap<String, &'a Node>,
     pub schemas: Vec<Schema<'a>>,
     pub resources: Vec<Resource<'a>>,
-    /// The resource of each subschema, by its address.
-    positions: HashMap<*const Node, usize>,
+    /// Each subschema, by its address.
+    positions: HashMap<*const Node, Position<'a>>,
     /// The resources that declare each URI.
     declared: HashMap<String, Vec<usize>>,
     /// The same within one schema, where `usize::MAX` stands for several.
     declared_in: HashMap<(usize, String), usize>,
+}
+
+struct Position<'a> {
+    resource: usize,
+    /// The subschema around it, and the pointer from there.
+    parent: Option<(&'a Node, String)>,
 }
 
 /// A bare schema, or one of a tool's.
@@ -67,11 +74,12 @@ impl<'a> Library<'a> {
         self.survey(root, None);
     }
 
-    fn survey(&mut self, node: &'a Node, outer: Option<usize>) {
+    fn survey(&mut self, node: &'a Node, parent: Option<(&'a Node, String)>) {
         if !node.is_object() && !node.is_bool() {
             return;
         }
         let schema = self.schemas.len() - 1;
+        let outer = parent.as_ref().and_then(|(parent, _)| self.resource_of(parent));
         let Schema { draft, file_uri, .. } = &self.schemas[schema];
         let (draft, is_draft7) = (*draft, draft.dialect() == Dialect::Draft7);
         let written = (node.text(draft.identifier()))
@@ -85,7 +93,7 @@ impl<'a> Library<'a> {
             (Some(outer), Some(uri)) if uri == *base && !anchor.is_empty() => outer,
             (_, declared) => self.add_resource(node, declared),
         };
-        self.positions.insert(node, resource);
+        self.positions.insert(node, Position { resource, parent });
 
         let Resource { anchors, dynamic_anchors, root, .. } = &mut self.resources[resource];
         let [plain, dynamic] =
@@ -104,14 +112,24 @@ impl<'a> Library<'a> {
         for (keyword, value) in node.members() {
             let leaves = || value.as_str().is_some_and(|it| !uri::split(it).0.is_empty());
             self.schemas[schema].may_leave |= is_reference(keyword, draft) && leaves();
-            let holder = if keyword == "components" { value.get("schemas") } else { Some(value) };
-            let Some(holder) = holder else { continue };
-            match self.holds(keyword, draft) {
+            let inner = if keyword == "components" { "/schemas" } else { "" };
+            let Some(holder) = value.at(inner) else { continue };
+            let holds = self.holds(keyword, draft);
+            let mut visit = |child, step: &str| {
+                self.survey(child, Some((node, format!("/{keyword}{inner}{step}"))))
+            };
+            match holds {
                 Holds::Schemas => {
-                    holder.items().chain([holder]).for_each(|it| self.survey(it, Some(resource)));
+                    visit(holder, "");
+                    holder
+                        .items()
+                        .zip(0..)
+                        .for_each(|(item, index)| visit(item, &format!("/{index}")));
                 }
                 Holds::NamedSchemas => {
-                    holder.members().for_each(|(_, it)| self.survey(it, Some(resource)));
+                    holder
+                        .members()
+                        .for_each(|(name, it)| visit(it, &format!("/{}", escape(name))));
                 }
                 Holds::NamedData | Holds::Data => {}
             }
@@ -144,7 +162,15 @@ impl<'a> Library<'a> {
 
     /// The resource that `node` is a subschema of.
     pub fn resource_of(&self, node: &Node) -> Option<usize> {
-        self.positions.get(&ptr::from_ref(node)).copied()
+        self.positions.get(&ptr::from_ref(node)).map(|position| position.resource)
+    }
+
+    /// The JSON Pointer of a subschema within its schema.
+    pub fn pointer_of(&self, node: &Node) -> String {
+        match &self.positions[&ptr::from_ref(node)].parent {
+            Some((parent, steps)) => self.pointer_of(parent) + steps,
+            None => String::new(),
+        }
     }
 
     /// The subschema that `written` refers to from a resource, or `None` for a meta-schema.

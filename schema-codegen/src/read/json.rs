@@ -9,7 +9,6 @@ use std::slice;
 use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
 use serde_json::{Number, Value};
-use toolgate_core::pointer::escape;
 use toolgate_core::printable::Printable;
 
 use super::syntax::{self, MOST_LEVELS, TrailingCommas, too_deep};
@@ -148,19 +147,6 @@ impl Node {
         match &self.content {
             Content::Array(items) => items.get(token.parse::<usize>().ok()?),
             _ => self.get(&token.replace("~1", "/").replace("~0", "~")),
-        }
-    }
-
-    /// The JSON Pointer of a node within this one.
-    pub(crate) fn pointer_of(&self, inner: &Self) -> String {
-        let precedes = |node: &Self| node.label.start <= inner.label.start;
-        let members = if let Content::Object(members) = &self.content { &**members } else { &[] };
-        let member = members.iter().filter(|it| precedes(&it.1)).max_by_key(|it| it.1.label.start);
-        let item = self.items().take_while(|node| precedes(node)).enumerate().last();
-        match (member, item) {
-            (Some((key, node)), _) => format!("/{}{}", escape(key), node.pointer_of(inner)),
-            (_, Some((index, node))) => format!("/{index}{}", node.pointer_of(inner)),
-            (None, None) => String::new(),
         }
     }
 

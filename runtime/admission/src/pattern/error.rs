@@ -94,19 +94,22 @@ fn help(source: &str, advice: Option<&Advice>) -> String {
 /// The whole pattern in ECMA-262's spelling, if that is short enough to show.
 fn respelled(source: &str) -> Option<String> {
     const MOST_BYTES: usize = 60;
-    let mut source = source.to_owned();
-    // Each round removes a foreign spelling, which has at least one byte.
-    for _ in 0..MOST_BYTES {
-        if source.len() > MOST_BYTES {
-            break;
-        }
-        let mut reader = Reader::new(&source, Grammar::Tolerant);
+    let mut rounds = 0..MOST_BYTES;
+    respell(source, &mut |bytes| bytes <= MOST_BYTES && rounds.next().is_some())
+}
+
+/// `source` in ECMA-262's spelling, if it is in another and all of it has an exact equal. Each
+/// foreign spelling costs a reading of the pattern, whose bytes `may_read` must allow.
+pub(crate) fn respell(source: &str, may_read: &mut dyn FnMut(usize) -> bool) -> Option<String> {
+    let mut copy: Option<String> = None;
+    loop {
+        let current = Some(copy.as_deref().unwrap_or(source)).filter(|it| may_read(it.len()))?;
+        let mut reader = Reader::new(current, Grammar::Tolerant);
         let Some(error) = std::iter::from_fn(|| reader.read().transpose()).find_map(Result::err)
         else {
-            return Some(source);
+            return copy;
         };
-        let Advice::Respell(next) = foreign::advise(&source, error, &reader)? else { break };
-        source.replace_range(next.span, &next.text);
+        let Advice::Respell(next) = foreign::advise(current, error, &reader)? else { return None };
+        copy.get_or_insert_with(|| source.to_owned()).replace_range(next.span, &next.text);
     }
-    None
 }

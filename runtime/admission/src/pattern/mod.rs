@@ -25,6 +25,7 @@ use toolgate_core::pattern::Pattern;
 pub use budget::Budget;
 use budget::{Cost, Reserve};
 pub use error::PatternError;
+pub(crate) use error::respell;
 pub use foreign::{Advice, Respelling};
 use survey::Survey;
 

@@ -35,8 +35,7 @@ impl<'s> Walk<'s> {
         let mut later = Vec::new();
         for (name, value) in edits.written {
             match (name.as_str(), value) {
-                // Most keywords of most schemas.
-                ("description" | "title", Value::String(_)) | ("default", _) => {}
+                _ if is_plain(name, value) => {}
                 (_, Value::Null) if self.is_absent(name, edits) => {
                     self.note(Some(name), "`null` was read as an absent keyword")?;
                     edits.remove(name);
@@ -269,6 +268,20 @@ impl<'s> Walk<'s> {
         }
         edits.set("allOf", all);
         Ok(())
+    }
+}
+
+/// Whether no rule concerns this keyword, in any draft. Most subschemas have only such.
+pub(super) fn is_plain(name: &str, value: &Value) -> bool {
+    match value {
+        Value::String(text) if name == "type" => matches!(text.as_bytes(), [b'a'..=b'z', ..]),
+        Value::String(_) => matches!(name, "description" | "title" | "default" | "format"),
+        Value::Number(_) => {
+            matches!(name, "default" | "minimum" | "maximum" | "minLength" | "maxLength")
+        }
+        Value::Bool(_) => matches!(name, "additionalProperties" | "default"),
+        Value::Array(_) => matches!(name, "required" | "default"),
+        Value::Null | Value::Object(_) => name == "default",
     }
 }
 

@@ -103,12 +103,19 @@ impl<'s> Walk<'s> {
         let (place, is_draft7) = (edits.scope.place, self.draft.dialect() == Dialect::Draft7);
         let written = (edits.written.get(self.draft.identifier()).and_then(Value::as_str))
             .filter(|_| !(is_draft7 && place > 0 && edits.given("$ref").is_some()));
-        if written.is_none() && place > 0 {
+        let Some(written) = written else {
+            if place == 0 {
+                self.links.resources.push(Resource {
+                    uri: String::new(),
+                    place,
+                    keywords: edits.written,
+                });
+            }
             return Ok(());
-        }
-        let (reference, anchor) = uri::split(written.unwrap_or_default());
+        };
+        let (reference, anchor) = uri::split(written);
         let base = self.links.base(edits.scope.resource);
-        let uri = written.and_then(|_| uri::resolve(base, reference)).unwrap_or_default();
+        let uri = uri::resolve(base, reference).unwrap_or_default();
         if uri.len() > uri::LONGEST {
             return Err(uri::too_long(self.keyword_pointer(self.draft.identifier())));
         }
@@ -161,7 +168,9 @@ impl<'s> Walk<'s> {
                 let links = self.earlier.as_ref().map(|(links, _)| links);
                 resource = links.and_then(|it| it.declared.get(uri.as_str())).map(|it| it.0);
             }
-            self.links.referred.insert(format!("{uri}#{fragment}"));
+            if !fragment.starts_with('/') {
+                self.links.referred.insert(format!("{uri}#{fragment}"));
+            }
             if !reference.is_empty() || scope.resource > 0 {
                 self.links.referred.insert(uri);
             }

@@ -1,16 +1,19 @@
 //! Goes through the subschemas of a document, and copies those in which something changes.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Map, Value};
 use toolgate_core::pointer::escape;
 use toolgate_core::refusal::{BuildError, Code};
 
+use super::keywords::is_plain;
 use super::links::Links;
 use super::moves::{Moves, Place};
 use super::{Change, Draft};
-use crate::bounds::{MAX_SCHEMA_DEPTH, check_bounds};
+use crate::bounds::{MAX_SCHEMA_DEPTH, MAX_SUBSCHEMAS, check_bounds, too_many_subschemas};
 use crate::document::Step;
 use crate::keyword::Holds;
-use crate::pattern::{self, Advice, PatternError};
+use crate::pattern;
 
 /// What takes the place of a value, if anything does.
 pub(super) type Outcome = Result<Option<Value>, BuildError>;
@@ -28,6 +31,7 @@ pub(super) struct Walk<'s> {
     pub changes: Vec<Change>,
     path: Vec<Step<'s>>,
     last_place: Place,
+    subschemas: usize,
     /// The bytes of patterns that may still be read. Each respelling reads its pattern again.
     pattern_budget: usize,
 }
@@ -103,8 +107,9 @@ impl<'s> Walk<'s> {
             moves: Moves::default(),
             earlier,
             changes: Vec::new(),
-            path: Vec::new(),
+            path: Vec::with_capacity(16),
             last_place: 0,
+            subschemas: 0,
             pattern_budget: 1 << 20,
         }
     }
@@ -163,8 +168,15 @@ impl<'s> Walk<'s> {
 
     pub fn schema(&mut self, value: &'s Value, scope: Scope) -> Outcome {
         match value {
+            Value::Object(written) if written.iter().all(|(name, value)| is_plain(name, value)) => {
+                Ok(None)
+            }
             // Admission refuses what lies deeper.
             Value::Object(written) if self.path.len() < MAX_SCHEMA_DEPTH => {
+                self.subschemas += 1;
+                if self.subschemas > MAX_SUBSCHEMAS {
+                    return Err(too_many_subschemas(pointer(&self.path)));
+                }
                 let mut edits = Edits { written, scope, removed: Vec::new(), added: Vec::new() };
                 self.keywords(&mut edits)?;
                 Ok(edits.finish())
@@ -208,13 +220,13 @@ impl<'s> Walk<'s> {
     }
 
     fn map(&mut self, keyword: &str, members: &'s Map<String, Value>, scope: Scope) -> Outcome {
-        let (mut copy, mut renamed) = (Map::new(), foldhash::HashSet::default());
+        let (mut copy, mut renamed) = (Map::new(), BTreeSet::new());
+        let (has_lists, has_patterns) = (keyword == "dependencies", keyword == "patternProperties");
         for (name, value) in members {
-            if keyword == "dependencies" && value.is_array() {
+            if has_lists && value.is_array() {
                 continue;
             }
-            let respelled =
-                if keyword == "patternProperties" { self.respell(name, Some(name))? } else { None };
+            let respelled = if has_patterns { self.respell(name, Some(name))? } else { None };
             let new_name = respelled.map(|mut source| {
                 while members.contains_key(&source) || copy.contains_key(&source) {
                     // An optional tail does not change which names match.
@@ -241,34 +253,26 @@ impl<'s> Walk<'s> {
         Ok(Some(copy.into()))
     }
 
-    /// `source` in ECMA-262's spelling, if it is in another and all of it has an exact equal.
+    /// The pattern `source` in ECMA-262's spelling, if it needs one and has one.
     pub fn respell(
         &mut self,
         source: &str,
         below: Option<&str>,
     ) -> Result<Option<String>, BuildError> {
         const READINGS_OF_EACH_BYTE: usize = 8;
-        self.pattern_budget += READINGS_OF_EACH_BYTE * source.len();
-        let mut copy: Option<String> = None;
-        loop {
-            let current = copy.as_deref().unwrap_or(source);
-            let Some(left) = self.pattern_budget.checked_sub(current.len()) else {
-                let message = "the patterns have too many spellings of other regex languages";
-                return Err(self.refusal(Code::Limit, message, "write them as ECMA-262 does"));
-            };
-            self.pattern_budget = left;
-            match pattern::check(current) {
-                Err(PatternError::Invalid(_, Some(Advice::Respell(next)))) => copy
-                    .get_or_insert_with(|| source.to_owned())
-                    .replace_range(next.span, &next.text),
-                Ok(()) if copy.is_some() => {
-                    return self
-                        .note(below, "the pattern was respelled for ECMA-262")
-                        .map(|()| copy);
-                }
-                _ => return Ok(None),
-            }
+        let mut left = Some(self.pattern_budget + READINGS_OF_EACH_BYTE * source.len());
+        let respelled = pattern::respell(source, &mut |bytes| {
+            left = left.and_then(|left| left.checked_sub(bytes));
+            left.is_some()
+        });
+        self.pattern_budget = left.ok_or_else(|| {
+            let message = "the patterns have too many spellings of other regex languages";
+            self.refusal(Code::Limit, message, "write them as ECMA-262 does")
+        })?;
+        if respelled.is_some() {
+            self.note(below, "the pattern was respelled for ECMA-262")?;
         }
+        Ok(respelled)
     }
 }
 
