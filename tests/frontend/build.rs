@@ -2,7 +2,7 @@
 
 use std::error::Error;
 use std::fmt::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use serde_json::{Value, json};
@@ -45,6 +45,14 @@ fn main() -> Result<(), Box<dyn Error>> {
         fs::File::options().write(true).open(&path)?.set_modified(std::time::UNIX_EPOCH)?;
         Builder::new().file(path).name(name).formats(formats).warnings(false).build()?;
     }
+    // `edition-2021` runs this script too, from the directory below.
+    let cases = if Path::new("cases").is_dir() { "cases/bundled" } else { "../cases/bundled" };
+    Builder::new()
+        .dir(cases)
+        .name("bundled")
+        .bundle(true)
+        .format("sku", "crate::is_sku")
+        .build()?;
     Ok(())
 }
 

@@ -116,7 +116,7 @@ impl<'a> Library<'a> {
             let Some(holder) = value.at(inner) else { continue };
             let holds = self.holds(keyword, draft);
             let mut visit = |child, step: &str| {
-                self.survey(child, Some((node, format!("/{keyword}{inner}{step}"))))
+                self.survey(child, Some((node, format!("/{keyword}{inner}{step}"))));
             };
             match holds {
                 Holds::Schemas => {

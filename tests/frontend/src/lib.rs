@@ -17,6 +17,15 @@ pub mod hostile {
     toolgate::include_catalog!("hostile");
 }
 
+/// A tool that refers to another file, and to a format of this crate.
+pub mod bundled {
+    toolgate::include_catalog!("bundled");
+}
+
+fn is_sku(text: &str) -> bool {
+    text.starts_with("SKU-")
+}
+
 /// A catalog that is private and unused.
 mod unused {
     toolgate::include_catalog!("asserting");

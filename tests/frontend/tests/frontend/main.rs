@@ -1,5 +1,6 @@
 //! The builder, the macro and their diagnostics, as a user meets them.
 
+mod bundled;
 mod cargo;
 mod declared;
 mod diagnostics;
