@@ -17,7 +17,6 @@ pub fn catalogs(sources: &[Source]) {
 }
 
 /// [`catalogs`] for `groups`, with the settings of `builder`. Gives the names of the catalogs.
-#[expect(clippy::must_use_candidate, reason = "it is called for the files that it writes")]
 pub fn catalogs_with<'g>(groups: &'g [Group], builder: &Builder) -> Vec<&'g str> {
     println!("cargo::rerun-if-changed={}", fixtures_directory().display());
     let out = PathBuf::from(std::env::var_os("OUT_DIR").expect("this is a build script"));
