@@ -70,7 +70,10 @@ pub(super) fn advise(source: &str, error: SyntaxError, reader: &Reader<'_>) -> O
         Problem::LongerClass => Some(match ["[]", "[^]"].map(|start| rest.strip_prefix(start)) {
             [Some(after), _] => fault.replace(after, r"[\]"),
             [_, Some(after)] => fault.replace(after, r"[^\]"),
-            _ => Advice::Hint("for `[a-z&&[^b]]` write `(?!b)[a-z]`; for a bracket, write `\\]`"),
+            _ => Advice::Hint(
+                "classes do not nest: for `[a-z&&[^b]]` or `[a-z-[b]]` write `(?!b)[a-z]`, and for \
+                `[[a-z][0-9]]` write `[a-z0-9]`; for a bracket, write `\\]`",
+            ),
         }),
         Problem::AmbiguousRange => Some(fault.replace(&rest[1..], r"\-")),
         Problem::NothingToRepeat => (rest.starts_with('+')

@@ -119,11 +119,24 @@ fn what_has_no_equal_gets_a_hint() {
         ("a++", r"(?=(...))\1"),
         ("(?>a)", r"(?=(...))\1"),
         ("[a-z&&[^b]]", "(?!b)[a-z]"),
+        ("[a-z-[aeiou]]", "(?!b)[a-z]"),
+        (r"[\w-[\d]]", "(?!b)[a-z]"),
+        ("[[a-z][0-9]]", "[a-z0-9]"),
+        ("[[=a=]]", "do not nest"),
+        ("[[.-.]]", "do not nest"),
+        ("[[:<:]]a", "do not nest"),
         (r"\p{alpha}", r"\p{Alphabetic}"),
         (r"\y", "leave out the backslash"),
         (r"[\A]", "leave out the backslash"),
     ] {
         let refusal = refusal(source);
         assert!(refusal.help().contains(hint), "{source}: {}", refusal.help());
+    }
+}
+
+#[test]
+fn a_bracket_in_a_class_may_still_be_only_a_bracket() {
+    for source in [r"^\[[^[\]]*]$", r"^\[[^[]*]$", r"^\[[^-[\]]*]$", r"^\[[^[.]*]$"] {
+        assert_verdicts(source, &["[a]"], &["[[a]"]);
     }
 }

@@ -24,7 +24,7 @@ impl Class {
         if cursor.eat("]") {
             return Ok(Token::CloseClass);
         }
-        self.may_be_longer |= cursor.rest.starts_with("&&[");
+        self.may_be_longer |= opens_inner_class(cursor.rest);
         let at = cursor.offset();
         let low = self.member(cursor)?;
         if self.singles > 0 {
@@ -66,6 +66,18 @@ impl Class {
             }
             plain => Ok(Token::character(plain)),
         }
+    }
+}
+
+/// Whether other languages read a class within the class here: an intersection, a subtraction, a
+/// union, or `[.a.]`, `[=a=]` or `[:<:]`.
+fn opens_inner_class(rest: &str) -> bool {
+    match *rest.as_bytes() {
+        [b'&', b'&', b'[', ..] => true,
+        [b'-', b'[', first, ..] => first != b']' && !rest.starts_with(r"-[\]"),
+        [b'[', open @ (b'.' | b'=' | b':'), _, close, b']', ..] => open == close,
+        [b'[', first, b'-', ..] => first.is_ascii_alphanumeric(),
+        _ => false,
     }
 }
 
