@@ -12,10 +12,21 @@ use crate::diagnostic::{Finding, Rule};
 const DECLARING: [&str; 8] =
     ["properties", "patternProperties", "$ref", "$dynamicRef", "allOf", "anyOf", "oneOf", "if"];
 
+/// What a schema describes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    Bare,
+    /// A tool's arguments.
+    Input,
+    /// A tool's result, or a model's reply.
+    Output,
+}
+
 /// Refuses a schema whose properties stand among its keywords.
 ///
 /// Arguments are often called `items` or `pattern`, so in a tool those prove nothing.
-pub(super) fn refuse_map(schema: &Node, is_in_tool: bool) -> Result<(), Finding> {
+pub(super) fn refuse_map(schema: &Node, role: Role) -> Result<(), Finding> {
+    let is_in_tool = role != Role::Bare;
     let shows_a_schema = |(key, value): (&str, &Node)| match key {
         "type" => value.as_str().is_some_and(|name| !name.eq_ignore_ascii_case("object")),
         "properties" => value.members().next().is_some(),
@@ -26,16 +37,23 @@ pub(super) fn refuse_map(schema: &Node, is_in_tool: bool) -> Result<(), Finding>
         return Ok(());
     }
     let has_no_keyword = !schema.members().any(|(key, _)| Keyword::exists(key));
+    let is_object_input = role == Role::Input && schema.text("type") == Some("object");
     let is_argument = |&(key, value): &(&str, &Node)| match key {
         // As keywords, these take a string.
         "description" | "title" | "type" | "format" | "pattern" => looks_like_schema(value),
-        _ if Keyword::exists(key) || is_extension(key) || key == "example" => false,
+        // These say nothing about an object.
+        "items" | "item" | "contains" if is_object_input => looks_like_schema(value),
+        _ if Keyword::exists(key) || key.starts_with("x-") || key == "example" => false,
+        // Such as MongoDB's `_id` and OData's `$filter`.
+        _ if is_extension(key) => role == Role::Input && looks_like_schema(value),
         _ if is_in_tool && has_no_keyword => true,
         _ => {
             let is_described = is_in_tool && value.members().map(|it| it.0).eq(["description"]);
             let is_typed =
                 value.as_str().is_some_and(is_type_name) && (is_in_tool || has_no_keyword);
-            (looks_like_schema(value) || is_described || is_typed)
+            let is_listed = role == Role::Input
+                && value.items().any(|it| it.text("name").is_some() && looks_like_schema(it));
+            (looks_like_schema(value) || is_described || is_typed || is_listed)
                 && closest(key, ["properties", "additionalProperties", "items"]).is_none()
         }
     };

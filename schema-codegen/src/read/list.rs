@@ -37,7 +37,9 @@ pub(super) fn read<'a>(list: &'a Node, api: Api, entries: &mut Entries<'a>) {
 }
 
 pub(super) fn read_item<'a>(item: &'a Node, api: Api, entries: &mut Entries<'a>) {
-    if let Some(functions) = declarations(item) {
+    if api == Api::Other && tool::is_mcp_tool(item) {
+        entries.push(tool::read(item, Api::Mcp));
+    } else if let Some(functions) = declarations(item) {
         read(functions, Api::Gemini, entries);
         let others = item.members().filter(|(_, node)| node.is_object());
         entries.extend(others.map(|(key, node)| Err(passed_over(key, node))));

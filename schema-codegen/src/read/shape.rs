@@ -6,7 +6,7 @@
 use toolgate_admission::Keyword;
 use toolgate_core::printable::Printable;
 
-use super::arguments::refuse_map;
+use super::arguments::{Role, refuse_map};
 use super::entry::Entry;
 use super::json::Node;
 use super::list::{self, Entries};
@@ -158,7 +158,7 @@ impl<'a> Shape<'a> {
 }
 
 fn bare<'a>(schema: &'a Node, name: &str) -> Result<Entry<'a>, Finding> {
-    refuse_map(schema, false).map_err(|finding| finding.about(name, Part::Bare, ""))?;
+    refuse_map(schema, Role::Bare).map_err(|finding| finding.about(name, Part::Bare, ""))?;
     Ok(Entry::bare(name, schema.label.clone(), schema))
 }
 

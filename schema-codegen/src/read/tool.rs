@@ -4,7 +4,7 @@ use toolgate_core::printable::Printable;
 use toolgate_core::refusal::Code;
 use toolgate_core::spelling::closest;
 
-use super::arguments::refuse_map;
+use super::arguments::{Role, refuse_map};
 use super::entry::{Entry, Input};
 use super::json::Node;
 use super::resemblance::{is_extension, is_type_name};
@@ -20,6 +20,7 @@ const INPUT_KEYS: &[&str] = &[
     "parametersJsonSchema",
     "parameters_json_schema",
 ];
+const MCP_INPUT_KEYS: &[&str] = INPUT_KEYS.split_at(1).0;
 const GEMINI_INPUT_KEYS: &[&str] = INPUT_KEYS.split_at(3).1;
 const GEMINI_OUTPUT_KEYS: &[&str] =
     &["outputSchema", "output_schema", "responseJsonSchema", "response_json_schema", "response"];
@@ -43,6 +44,9 @@ const HARMLESS_KEYS: [&str; 9] = [
 pub(super) enum Api {
     /// MCP, Anthropic and Bedrock, which all require an input schema.
     Other,
+    /// An item of a list that has an `inputSchema`. That is all that clients read, and servers send
+    /// other things beside it, such as their own `parameters`.
+    Mcp,
     OpenAi,
     Gemini,
 }
@@ -63,16 +67,21 @@ impl Api {
 
     fn input_key(self) -> &'static str {
         match self {
-            Self::Other => "inputSchema",
+            Self::Other | Self::Mcp => "inputSchema",
             Self::OpenAi => "parameters",
             Self::Gemini => "parametersJsonSchema",
         }
     }
 }
 
+pub(super) fn is_mcp_tool(node: &Node) -> bool {
+    node.get("inputSchema").is_some_and(Node::is_object)
+}
+
 /// The object that holds a tool's name, description and schemas.
 pub(crate) fn fields(whole: &Node) -> &Node {
-    WRAPPERS.iter().find_map(|key| whole.get(key).filter(|it| it.is_object())).unwrap_or(whole)
+    let wrapped = WRAPPERS.iter().find_map(|key| whole.get(key).filter(|it| it.is_object()));
+    wrapped.filter(|_| !is_mcp_tool(whole)).unwrap_or(whole)
 }
 
 pub(super) fn read(whole: &Node, listed_as: Api) -> Result<Entry<'_>, Finding> {
@@ -80,12 +89,13 @@ pub(super) fn read(whole: &Node, listed_as: Api) -> Result<Entry<'_>, Finding> {
     let (name, name_node) = name_of(fields)?;
     let api = Api::of(whole, fields, listed_as);
     let schemas = || {
-        let input = match schema_under(fields, INPUT_KEYS)? {
+        let keys = if api == Api::Mcp { MCP_INPUT_KEYS } else { INPUT_KEYS };
+        let input = match schema_under(fields, keys, Role::Input)? {
             Some(schema) => Input::Written(schema),
             None => implied(whole, fields, api)?,
         };
         let keys = if api == Api::Gemini { GEMINI_OUTPUT_KEYS } else { OUTPUT_KEYS };
-        Ok((input, schema_under(fields, keys)?))
+        Ok((input, schema_under(fields, keys, Role::Output)?))
     };
     let (input, output) = schemas().map_err(|it: Finding| it.about(name, Part::Definition, ""))?;
     let name_label = name_node.label.clone();
@@ -111,7 +121,7 @@ pub(super) fn read_format<'a>(whole: &'a Node, stem: &str) -> Result<Entry<'a>, 
         let help = "put the schema under \"schema\", beside the \"name\"";
         Finding::new(Rule::MissingSchema, message, help).at(named.label.clone())
     };
-    (schema_under(fields, &["schema"]).and_then(|schema| schema.ok_or_else(missing)))
+    (schema_under(fields, &["schema"], Role::Output).and_then(|schema| schema.ok_or_else(missing)))
         .map(|schema| Entry::bare(name, named.label.clone(), schema))
         .map_err(|finding| finding.about(name, Part::Bare, ""))
 }
@@ -161,7 +171,11 @@ fn implied<'a>(whole: &Node, fields: &'a Node, api: Api) -> Result<Input<'a>, Fi
 }
 
 /// The schema under one of `keys`. Serialisers write an absent one as `null`.
-fn schema_under<'a>(tool: &'a Node, keys: &[&str]) -> Result<Option<&'a Node>, Finding> {
+fn schema_under<'a>(
+    tool: &'a Node,
+    keys: &[&str],
+    role: Role,
+) -> Result<Option<&'a Node>, Finding> {
     let mut present = tool.members().filter(|(key, node)| keys.contains(key) && !node.is_null());
     let Some((key, written)) = present.next() else {
         return misspelled(tool, keys, Rule::MissingSchema).map_or(Ok(None), Err);
@@ -180,7 +194,7 @@ fn schema_under<'a>(tool: &'a Node, keys: &[&str]) -> Result<Option<&'a Node>, F
         let finding = Finding::new(Rule::Policy(Code::InvalidSchema), message, help);
         return Err(finding.at(schema.label.clone()));
     }
-    refuse_map(schema, true)?;
+    refuse_map(schema, role)?;
     Ok(Some(schema))
 }
 

@@ -157,6 +157,11 @@ fn a_map_of_arguments_is_no_schema() {
     let only_in_a_tool = [
         json!({ "city": "The name of the city" }),
         json!({ "json": text }),
+        json!({ "type": "object", "items": { "type": "array" } }),
+        json!({ "type": "object", "item": text }),
+        json!({ "type": "object", "_id": text }),
+        json!({ "$filter": text }),
+        json!({ "type": "object", "fields": [{ "name": "city", "type": "string" }] }),
         json!({ "items": { "type": "array" }, "city": text }),
         json!({ "type": "object", "city": { "description": "Its name" } }),
     ];
@@ -174,6 +179,28 @@ fn a_map_of_arguments_is_no_schema() {
     ] {
         assert_holds(&json!({ "name": "t", "inputSchema": schema }), (true, "t", &schema));
     }
+}
+
+#[test]
+fn an_output_schema_may_have_a_vendors_schema() {
+    let output = json!({ "type": "object", "_shape": { "type": "string" } });
+    let file = json!({ "name": "t", "inputSchema": schema(), "outputSchema": output });
+    assert_eq!(Folder::of(file.to_string()).inspect().admitted[0].output, Some(output));
+}
+
+#[test]
+fn a_servers_own_members_do_not_hide_its_input_schema() {
+    for (key, value) in [
+        ("parameters", json!({ "_def": {} })),
+        ("parameters", json!([])),
+        ("input_schema", schema()),
+        ("function", json!({ "name": "handler" })),
+        ("type", json!("namespace")),
+    ] {
+        let tool = json!({ "name": "t", "inputSchema": schema(), key: value });
+        assert_holds(&json!({ "tools": [tool] }), (true, "t", &schema()));
+    }
+    assert_refused(&json!({ "name": "t", "inputSchema": {}, "parameters": {} }), "invalid-tool");
 }
 
 #[test]
