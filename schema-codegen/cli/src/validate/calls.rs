@@ -38,8 +38,23 @@ const NO_CALLS_IN: [&str; 6] = [
     "mcp_call",
 ];
 
+/// What a call may have when it is logged without the message around it.
+const CALL_KEYS: [&str; 11] = [
+    "name",
+    "arguments",
+    "args",
+    "input",
+    "id",
+    "call_id",
+    "toolUseId",
+    "_meta",
+    "task",
+    "requestState",
+    "inputResponses",
+];
+
 pub struct Call<'a> {
-    /// The text of the whole call, which is a part of the document.
+    /// The part of the document that holds the call.
     pub text: &'a str,
     pub name: Option<Cow<'a, str>>,
     pub namespace: Option<Cow<'a, str>>,
@@ -58,14 +73,21 @@ enum Written {
 }
 
 /// Passes each call in `document` to `found`, in the order of the text.
-pub fn find<'a>(document: &'a RawValue, found: &mut dyn FnMut(Call<'a>)) {
+pub fn find(document: &RawValue, found: &mut dyn FnMut(Call<'_>)) {
     search(document, "", 0, found);
 }
 
 /// `under` is the key of `value` or of the array that it is in, and is empty at the top.
-fn search<'a>(value: &'a RawValue, under: &str, level: usize, found: &mut dyn FnMut(Call<'a>)) {
+fn search(value: &RawValue, under: &str, level: usize, found: &mut dyn FnMut(Call<'_>)) {
     if level > MOST_LEVELS {
         return;
+    }
+    // Loggers keep the message that they were given as a string.
+    if let Some(text) = raw::string(value).filter(|text| text.contains("tools/call"))
+        && let Ok(message) = serde_json::from_str(&text)
+    {
+        let mut found = |call: Call<'_>| found(Call { text: value.get(), ..call });
+        return search(message, under, level + 1, &mut found);
     }
     let Some(object) = Object::of(value) else {
         return raw::for_each_item(value, |item| search(item, under, level + 1, found));
@@ -115,15 +137,15 @@ fn call_in<'a>(object: &Object<'a>, under: &str) -> Option<Call<'a>> {
         }
         _ => {}
     }
-    let is_listed = matches!(under, "tool_calls" | "toolCalls");
+    let is_listed =
+        matches!(under, "tool_calls" | "toolCalls" | "functionCalls" | "function_calls");
     if let Some(function) = object.get("function").and_then(Object::of) {
         return (is_listed || has_arguments(&function) && function.get("name").is_some())
             .then(|| inner("function", Written::OrAsText));
     }
-    // The `params` of a request, logged without the rest.
     let is_bare = under.is_empty()
-        && has_arguments(object)
-        && object.members().all(|(key, _)| matches!(key, "name" | "arguments" | "id" | "_meta"));
+        && (has_arguments(object) || object.get("input").and_then(Object::of).is_some())
+        && object.members().all(|(key, _)| CALL_KEYS.contains(&key));
     (object.get("name").is_some() && (is_listed || is_bare))
         .then(|| Call::new(object, &["arguments", "args", "input"], Written::OrAsText))
 }

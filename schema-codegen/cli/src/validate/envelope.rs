@@ -16,7 +16,7 @@ const COMMONPLACE: [&str; 3] = ["id", "name", "type"];
 
 pub struct Guard {
     declared: HashSet<String>,
-    /// Every call has this key, so most arguments are cleared at a glance.
+    /// Every call has this key, perhaps within a string, so most arguments are cleared at a glance.
     name: Finder<'static>,
 }
 
@@ -24,7 +24,7 @@ impl Guard {
     pub fn new(schema: &Value) -> Self {
         let mut declared = declared(schema);
         declared.retain(|key| !COMMONPLACE.contains(&key.as_str()));
-        Self { declared, name: Finder::new(br#""name""#) }
+        Self { declared, name: Finder::new(br#""name"#) }
     }
 
     /// Whether `text` holds a tool call, and has no key that the schema declares.

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use serde_json::Deserializer;
 use serde_json::value::RawValue;
 use toolgate::{Options, Validator};
 use toolgate_codegen::{Admitted, Diagnostic};
@@ -49,7 +50,8 @@ impl<'a> Log<'a> {
 
     /// Checks the calls in `document`, and says whether it has any.
     pub fn check(&mut self, document: &Document<'_>, out: &mut Printer<'_>) -> Result<bool, Stop> {
-        let Ok(value) = serde_json::from_slice::<&RawValue>(document.text) else {
+        let whole = serde_json::from_slice(document.text).ok();
+        let Some(value) = whole.or_else(|| after_label(document.text)) else {
             // Servers print to their logs too. Without a brace, a line cannot be a damaged call.
             if document.text.contains(&b'{') {
                 self.malformed += 1;
@@ -151,4 +153,15 @@ impl<'a> Log<'a> {
         }
         lines
     }
+}
+
+/// The object on a line such as `12:00 [info] from client: {...}` or `data: {...}`.
+///
+/// A quote outside it would show the line to be damaged JSON, of which the object is only a part.
+fn after_label(line: &[u8]) -> Option<&RawValue> {
+    let (label, rest) = line.split_at(memchr::memchr(b'{', line)?);
+    let object: &RawValue = Deserializer::from_slice(rest).into_iter().next()?.ok()?;
+    let is_labelled = label.iter().any(u8::is_ascii_alphanumeric)
+        && !label.iter().chain(&rest[object.get().len()..]).any(|&byte| byte == b'"');
+    is_labelled.then_some(object)
 }

@@ -27,7 +27,13 @@ fn envelopes(arguments: &Value) -> Vec<Value> {
         request("search", arguments),
         json!([request("search", arguments), { "jsonrpc": "2.0", "id": 2, "method": "ping" }]),
         json!({ "time": 1, "message": request("search", arguments) }),
+        json!({ "time": 1, "log": format!("{}\n", request("search", arguments)) }),
         json!({ "name": "search", "arguments": arguments }),
+        json!({ "name": "search", "arguments": arguments, "task": { "ttl": 1 } }),
+        json!({ "name": "search", "arguments": arguments, "requestState": "s" }),
+        json!({ "toolUseId": "c", "name": "search", "input": arguments }),
+        json!({ "toolCall": { "functionCalls": [part] } }),
+        part.clone(),
         json!({ "choices": [{ "message": chat }] }),
         json!({ "response": { "body": { "choices": [{ "message": chat }] } } }),
         json!({ "messages": [chat], "function_call": { "name": "ping" } }),
@@ -123,6 +129,20 @@ fn a_call_in_a_pretty_transcript_has_its_own_line() {
     let records = Shell::new().pipe(transcript, &format!("{CALLS} --format json")).records();
     let found = records.iter().map(|it| json!([it["line"], it["valid"]]));
     assert_eq!(found.collect::<Value>(), json!([[3, true], [4, false]]));
+}
+
+#[test]
+fn a_message_may_follow_a_label_but_is_not_picked_out_of_damaged_json() {
+    let call = request("search", &json!({ "limit": 101 }));
+    let log = format!(
+        "2026-01-05T12:00:00Z [files] [info] Message from client: {call} {{ metadata: undefined }}\n\
+         event: message\ndata: {call}\ndata: {call}{call}\n[{call},\n"
+    );
+    let records = Shell::new().pipe(log, &format!("{CALLS} --format json")).records();
+    let found = records.iter().map(|it| json!([it["line"], it["tool"], it["valid"]]));
+    let expected =
+        json!([[1, "search", false], [3, "search", false], [4, null, false], [5, null, false]]);
+    assert_eq!(found.collect::<Value>(), expected);
 }
 
 #[test]
