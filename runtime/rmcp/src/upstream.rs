@@ -73,7 +73,12 @@ async fn fetch_page(
     let request = ListToolsRequest { params: page_at(cursor), ..Default::default() };
     let options = PeerRequestOptions::with_timeout(timeout);
     let pending = upstream.send_request_with_option(request.into(), options).await?;
-    let ((tools, unreadable), next_cursor) = match pending.await_response().await? {
+    let response = pending.await_response().await.inspect_err(|error| {
+        if matches!(error, ServiceError::Timeout { .. }) {
+            advise_sieve("no page of tools came; rmcp drops one that it cannot parse");
+        }
+    });
+    let ((tools, unreadable), next_cursor) = match response? {
         ServerResult::ListToolsResult(page) => {
             let sifted = page.meta.as_ref().and_then(|meta| meta.get(UNREADABLE_KEY));
             let sifted = sifted.and_then(|sifted| Vec::deserialize(sifted).ok());
@@ -82,12 +87,18 @@ async fn fetch_page(
         ServerResult::CustomResult(result) => {
             let text = result.0.to_string();
             let page = Page::read(text.as_bytes()).ok_or(ServiceError::UnexpectedResponse)?;
+            advise_sieve("rmcp sends no Mcp-Param-* headers for a page that has a malformed tool");
             (read_entries(page.tools), page.next_cursor)
         }
         _ => return Err(ServiceError::UnexpectedResponse.into()),
     };
     let entries = tools.into_iter().map(Ok).chain(unreadable.into_iter().map(Err));
     Ok(Page { tools: entries.collect(), next_cursor })
+}
+
+/// A `Peer` shows neither its transport nor the bytes that came, so this is all that can be done.
+fn advise_sieve(loss: &str) {
+    tracing::warn!(target: "toolgate_rmcp", "{loss}, unless it connects through toolgate_rmcp::sieve");
 }
 
 fn name_of(entry: &Entry) -> &str {
