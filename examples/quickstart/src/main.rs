@@ -3,8 +3,9 @@
 use toolgate::serde_json::json;
 use toolgate::{Error, Registry};
 
-// 1. A tool that is defined in place.
+// 1. A tool that is defined in place, with its types in the module `search`.
 toolgate::validated_tool! {
+    #[types]
     static SEARCH = {
         "name": "search",
         "description": "Search the index",
@@ -16,15 +17,25 @@ toolgate::validated_tool! {
     };
 }
 
-// 2. The tools that `build.rs` found in `schemas/`, as `CATALOG` and `LIST_ISSUES`.
+// 2. The tools that `build.rs` found in `schemas/`, as `CATALOG`, `LIST_ISSUES`, the module
+// `list_issues` and the enum `Call`.
 toolgate::include_catalog!();
 
 fn main() {
-    let good = br#"{"q": "rust"}"#;
-    println!("A good call to {}: {:?}", SEARCH.name(), SEARCH.input().validate_json(good));
+    if let Ok(search::Input { q, .. }) = search::Input::from_json(br#"{"q": "rust"}"#) {
+        println!("A good call to {}: it asks for {q}", SEARCH.name());
+    }
+
+    match Call::from_json("list_issues", br#"{"repo": "acme/widgets", "state": "open"}"#) {
+        Ok(Call::ListIssues(input)) => {
+            let (limit, state) = (input.limit(), input.state);
+            println!("A good call to list_issues: {limit} issues of {}, {state:?}", input.repo);
+        }
+        Err(error) => println!("{error}"),
+    }
 
     let bad = json!({ "repo": "acme/widgets", "state": "all", "labels": "[\"bug\"]", "limt": 5 });
-    if let Err(report) = LIST_ISSUES.check_arguments(bad.as_object()) {
+    if let Err(report) = list_issues::Input::from_value(&bad) {
         println!("\nA bad call to {}:\n{report}", LIST_ISSUES.name());
     }
 

@@ -2,7 +2,7 @@
 //!
 //! That this compiles is the test. `edition-2021` compiles it again, and Clippy checks both.
 
-#![forbid(unsafe_code)]
+#![forbid(unsafe_code, dead_code, unused_imports)]
 #![deny(warnings, missing_docs, unused_qualifications, clippy::pedantic)]
 
 toolgate::include_catalog!();
@@ -35,6 +35,7 @@ mod unused {
 #[no_implicit_prelude]
 pub mod declared {
     ::toolgate::validated_tool! {
+        #[types]
         pub static UNDOCUMENTED = {
             "name": "*/ \"; compile_error!(\"escaped\"); //",
             "description": "```\ncompile_error!(\"doc test\");\n```\u{202e}",
@@ -52,6 +53,7 @@ pub mod declared {
         #[formats(assertion)]
         #[format("sku" = str::is_empty)]
         #[translate]
+        #[types]
         pub static DOCUMENTED = {
             "name": "documented",
             "inputSchema": { "type": "object", "properties": { "at": { "format": "date" }, "id": { "items": [{ "format": "sku" }] } } },

@@ -11,3 +11,7 @@ struct Guide;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/translation.md")]
 struct Translation;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/types.md")]
+struct Types;

@@ -34,6 +34,7 @@ impl<'a> Cursor<'a> {
         let (scanner, (byte, at)) = (Scanner::new(program, text), token(text, 0));
         // One check of the whole makes every string a slice.
         let text = simdutf8::basic::from_utf8(text).ok().filter(|_| roots.scannable)?;
+        let scanner = Scanner { checked: Some(text), ..scanner };
         Some(Self { scanner, text, node: roots.verdict, byte, at, depth: 0 })
     }
 

@@ -1,4 +1,4 @@
-//! Checks verdicts and identity with the target's `serde_json`, against code that was generated
+//! Checks verdicts, identity and types with the target's `serde_json`, against code that was generated
 //! with the host's. The two arguments are the features that each side should have.
 
 mod probe;
@@ -39,6 +39,7 @@ fn main() {
         println!("  {subject}: {} checks passed", tally.passed);
     }
     check_the_macro();
+    toolgate_types::check_the_corpus();
 }
 
 /// With `arbitrary_precision` a number keeps its spelling, which identity must see through.
