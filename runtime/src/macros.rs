@@ -8,6 +8,7 @@
 ///
 /// | Attribute | Effect |
 /// | --- | --- |
+/// | `#[types]` | Adds a module named after the static, with the types `Input` and `Output` |
 /// | `#[formats(assertion)]` | `format` is a constraint, and an unknown name is an error |
 /// | `#[formats(known)]` | The same, but an unknown name is ignored |
 /// | `#[format("sku" = is_sku)]` | A `fn(&str) -> bool` checks the format `sku` |

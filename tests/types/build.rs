@@ -21,6 +21,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let is_all = env::var_os(selection::ALL_VARIABLE).is_some();
     let groups: Vec<_> = selection::parts(is_all).into_iter().flat_map(|part| part.1).collect();
 
+    let others = Builder::new().dir("schemas").name("others").bundle(true).translate(true);
+    others.format("sku", "is_sku").types(true).build()?;
+
     let (out, mut table) = (PathBuf::from(env::var("OUT_DIR")?), String::new());
     for catalog in emit::catalogs_with(&groups, &Builder::new().types(true)) {
         let code = fs::read_to_string(out.join(format!("toolgate/{catalog}.rs")))?;

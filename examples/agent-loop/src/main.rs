@@ -21,10 +21,12 @@ fn main() -> Result<(), String> {
             return Ok(());
         };
         for call in calls {
-            let (name, arguments) = (text(&call["function"]["name"]), text(&call["function"]["arguments"]));
+            let (name, arguments) =
+                (text(&call["function"]["name"]), text(&call["function"]["arguments"]));
             let content = answer(name, arguments);
             println!("model: {name}({arguments})\n tool: {}", content.replace('\n', "\n       "));
-            messages.push(json!({ "role": "tool", "tool_call_id": call["id"], "content": content }));
+            messages
+                .push(json!({ "role": "tool", "tool_call_id": call["id"], "content": content }));
         }
     }
     Err(format!("no answer within {MOST_TURNS} turns"))

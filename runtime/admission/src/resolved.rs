@@ -2,7 +2,6 @@
 
 use bumpalo::Bump;
 use serde_json::{Value, json};
-use toolgate_core::format::Formats;
 use toolgate_core::interpret;
 use toolgate_core::refusal::BuildError;
 
@@ -76,13 +75,12 @@ impl<'s> Resolved<'s> {
     pub fn accept(
         &self,
         asked: &[(usize, &Value)],
-        formats: Formats,
+        formats: Asserted<'_>,
     ) -> Result<Vec<bool>, BuildError> {
         if asked.is_empty() {
             return Ok(Vec::new());
         }
         let positions: Vec<_> = asked.iter().map(|&(id, _)| id).collect();
-        let formats = Asserted::new(formats, &|_| None);
         let arena = Bump::new();
         let mut compiler = Compiler::new(&arena);
         let (drafts, root) =

@@ -3,12 +3,11 @@
 use std::fmt;
 
 use serde_json::Value;
-use toolgate_core::format::Formats;
 use toolgate_core::refusal::BuildError;
 
-use crate::Resolved;
 use crate::dialect::Dialect;
 use crate::document::Document;
+use crate::{Asserted, Resolved};
 
 /// The schema positions of a document.
 pub struct Subschemas<'s>(Document<'s>);
@@ -46,7 +45,6 @@ impl<'s> Subschemas<'s> {
         }
         let document = Resolved::of(self.0[0].value)?;
         let with_null = |subschema: &&Value| Some((document.number_of(subschema)?, &Value::Null));
-        document
-            .accept(&asked.iter().filter_map(with_null).collect::<Vec<_>>(), Formats::Annotation)
+        document.accept(&asked.iter().filter_map(with_null).collect::<Vec<_>>(), Asserted::NONE)
     }
 }

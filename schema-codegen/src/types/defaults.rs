@@ -3,10 +3,13 @@
 use std::collections::HashSet;
 
 use serde_json::Value;
+use toolgate_admission::Asserted;
+use toolgate_core::format::Format;
 use toolgate_core::number::Num;
 
 use super::derive::Deriver;
 use super::model::{Body, Id, Presence, Type};
+use super::settle::reachable;
 
 /// The `default` of a field, which has yet to be checked.
 pub(super) struct Candidate<'s> {
@@ -20,17 +23,14 @@ pub(super) struct Candidate<'s> {
 impl Deriver<'_, '_> {
     pub fn settle_defaults(self) {
         let asked = self.defaults.iter().flat_map(|it| it.under.iter().map(|&id| (id, it.value)));
-        let verdicts = self.schema.document.accept(&asked.collect::<Vec<_>>(), self.formats);
+        // The build cannot run the user's functions, so it cannot vouch for a string under one.
+        let custom = |name: &str| self.is_custom(name).then_some(Format::custom("", |_| false));
+        let formats = Asserted::new(self.settings.formats, &custom);
+        let verdicts = self.schema.document.accept(&asked.collect::<Vec<_>>(), formats);
         let mut verdicts = verdicts.unwrap_or_default().into_iter();
 
-        let mut watched = HashSet::new();
-        let mut pending: Vec<_> = self.watched.iter().filter_map(Type::id).collect();
-        while let Some(id) = pending.pop() {
-            if watched.insert(id) {
-                pending
-                    .extend(self.definitions[id].body.types_mut().iter().filter_map(|it| it.id()));
-            }
-        }
+        let watched: Vec<_> = self.watched.iter().filter_map(Type::id).collect();
+        let watched: HashSet<_> = reachable(self.definitions, &watched).into_iter().collect();
 
         for Candidate { owner, field, value, under } in self.defaults {
             let passed = verdicts.by_ref().take(under.len()).filter(|&is_valid| is_valid).count();

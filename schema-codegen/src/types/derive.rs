@@ -14,6 +14,7 @@ use super::model::{Body, Definition, Hint, Id, Type};
 use super::names;
 use super::ways::{Place, Schema, Way, allowing};
 use crate::read::json::Node;
+use crate::settings::Settings;
 
 /// Deeper types would meet rustc's recursion limit, so there a place is a `Value`.
 const MOST_LEVELS: usize = 40;
@@ -63,10 +64,11 @@ pub(super) enum Form {
 impl Form {
     fn keywords(self) -> &'static [&'static [&'static str]] {
         match self {
-            Self::Object => &[OBJECT_KEYWORDS],
+            Self::Object | Self::Union { kinds: Types::OBJECT, is_open: false } => {
+                &[OBJECT_KEYWORDS]
+            }
             Self::Tuple => &[ARRAY_KEYWORDS],
             Self::Strings => &[VALUE_KEYWORDS],
-            Self::Union { kinds: Types::OBJECT, is_open: false } => &[OBJECT_KEYWORDS],
             Self::Union { .. } => {
                 &[OBJECT_KEYWORDS, ARRAY_KEYWORDS, VALUE_KEYWORDS, OTHER_KEYWORDS]
             }
@@ -74,16 +76,19 @@ impl Form {
     }
 }
 
+/// The parts of a way that shape its type, and bits for its kinds and for being sealed.
+type Identity = (Vec<usize>, u8);
+
 pub(super) struct Deriver<'a, 's> {
     pub schema: &'a Schema<'s>,
     /// The schema's text, which knows the order of its properties.
     pub written: Option<&'a Node>,
-    pub formats: Formats,
+    pub settings: &'a Settings,
     pub definitions: &'a mut Vec<Definition>,
     /// The types in which null and absence must stay apart.
     pub watched: Vec<Type>,
     pub defaults: Vec<Candidate<'s>>,
-    known: HashMap<(Form, Vec<(Vec<usize>, u8)>), Id>,
+    known: HashMap<(Form, Vec<Identity>), Id>,
     queue: VecDeque<(Id, Form, Vec<Way>, usize)>,
     /// The places of the lists and maps that are open within the current definition.
     open: Vec<Place>,
@@ -94,13 +99,13 @@ impl<'a, 's> Deriver<'a, 's> {
     pub fn new(
         schema: &'a Schema<'s>,
         written: Option<&'a Node>,
-        formats: Formats,
+        settings: &'a Settings,
         definitions: &'a mut Vec<Definition>,
     ) -> Self {
         Self {
             schema,
             written,
-            formats,
+            settings,
             definitions,
             watched: Vec::new(),
             defaults: Vec::new(),
@@ -226,11 +231,20 @@ impl<'a, 's> Deriver<'a, 's> {
         });
         let width = |way| {
             let formats = self.schema.each(way, "format").filter_map(|format| format.as_str());
-            formats.filter(|_| self.formats != Formats::Annotation).find_map(width_of)
+            formats
+                .filter(|name| {
+                    self.settings.formats != Formats::Annotation && !self.is_custom(name)
+                })
+                .find_map(width_of)
         };
         let asserted =
             width(&ways[0]).filter(|&first| ways.iter().all(|way| width(way) == Some(first)));
         Type::Integer(asserted.unwrap_or(if is_unsigned { "u64" } else { "i64" }))
+    }
+
+    /// Whether one of the user's functions checks the format `name`.
+    pub fn is_custom(&self, name: &str) -> bool {
+        self.settings.custom.iter().any(|format| format.name == name)
     }
 
     /// The definition of this `form` for `ways`, which is queued if it is new.
@@ -252,7 +266,7 @@ impl<'a, 's> Deriver<'a, 's> {
         if let Some(&id) = self.known.get(&key) {
             return Type::Named(id);
         }
-        if self.definitions.len() >= MOST_DEFINITIONS {
+        if self.known.len() >= MOST_DEFINITIONS {
             return Type::Any;
         }
         let owners = self.owners(ways, form);

@@ -37,9 +37,9 @@ fn escaped(line: &str) -> String {
     if has_simple_spans {
         for (index, piece) in line.split('`').enumerate() {
             if index % 2 == 1 {
-                out.extend(["`", piece, "`"])
+                out.extend(["`", piece, "`"]);
             } else {
-                write_prose(&mut out, piece)
+                write_prose(&mut out, piece);
             }
         }
     } else {

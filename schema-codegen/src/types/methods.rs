@@ -39,7 +39,7 @@ impl Renderer<'_> {
         let mut methods = Vec::new();
         if fields.iter().any(|field| field.presence == Presence::Required) {
             methods.push(self.constructor(fields, idents, extra));
-            self.methods.push(use_of_constructor(name, fields, idents));
+            self.uses.push(use_of_constructor(name, fields, idents));
         }
         let mut scope = Scope::without(TAKEN);
         for (field, ident) in fields.iter().zip(idents) {
@@ -63,7 +63,7 @@ impl Renderer<'_> {
                 "    #[must_use]\n    pub fn {method}(&self) -> {result} {{\n        {body}\n    }}"
             );
             methods.push(text);
-            self.methods.push(format!("{name}::{method}"));
+            self.uses.push(format!("{name}::{method}"));
         }
         if !methods.is_empty() {
             put!(self.out, "\nimpl {name} {{\n{}}}", methods.join("\n"));
@@ -110,7 +110,7 @@ impl Renderer<'_> {
         let (is_copy, borrowed, view) = match inner {
             Type::String => (false, "&str".to_owned(), "as_deref"),
             Type::List(item) => (false, format!("&[{}]", self.spell(item)), "as_deref"),
-            Type::Boxed(id) => (false, format!("&{}", self.names[*id]), "as_deref"),
+            Type::Boxed(id) => (false, format!("&{}", self.names[id]), "as_deref"),
             ty if self.is_copy(ty) => (true, self.spell(ty), ""),
             ty => (false, format!("&{}", self.spell(ty)), "as_ref"),
         };
@@ -161,7 +161,7 @@ impl Renderer<'_> {
             (Type::Named(id), Value::String(text)) if self.is_copy(ty) => {
                 let Body::Enum(union) = &self.definitions[*id].body else { return None };
                 let position = union.words.iter().position(|(word, _)| word == text)?;
-                format!("{}::{}", self.names[*id], variant_names(union)[position])
+                format!("{}::{}", self.names[id], variant_names(union)[position])
             }
             _ => return None,
         })

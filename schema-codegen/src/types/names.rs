@@ -151,13 +151,14 @@ impl Scope {
 }
 
 /// A name for each of the `used` definitions. Where several want one, their parents tell them apart.
-pub(super) fn of_definitions(definitions: &[Definition], used: &[Id]) -> Vec<String> {
+pub(super) fn of_definitions(definitions: &[Definition], used: &[Id]) -> HashMap<Id, String> {
     let mut wanted = HashMap::<&str, usize>::new();
-    used.iter().for_each(|&id| *wanted.entry(&definitions[id].hint.name).or_default() += 1);
+    for &id in used {
+        *wanted.entry(&definitions[id].hint.name).or_default() += 1;
+    }
     let mut order = used.to_vec();
     order.sort_by_key(|&id| (!definitions[id].is_root, !definitions[id].hint.is_definition));
-    let (mut scope, mut names) =
-        (Scope::without(RESERVED_TYPES), vec![String::new(); definitions.len()]);
+    let (mut scope, mut names) = (Scope::without(RESERVED_TYPES), HashMap::new());
     for id in order {
         let Definition { hint, is_root, .. } = &definitions[id];
         let full = if hint.name == hint.parent {
@@ -168,7 +169,7 @@ pub(super) fn of_definitions(definitions: &[Definition], used: &[Id]) -> Vec<Str
             format!("{}{}", hint.parent, hint.name)
         };
         let has_right = *is_root || hint.is_definition || wanted[&*hint.name] == 1;
-        names[id] = scope.take(if has_right { &hint.name } else { &full }, &full);
+        names.insert(id, scope.take(if has_right { &hint.name } else { &full }, &full));
     }
     names
 }

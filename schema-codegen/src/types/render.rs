@@ -2,6 +2,7 @@
 //!
 //! Text from a schema reaches it only through `names`, through `docs`, and as string literals.
 
+use std::collections::HashMap;
 use std::fmt::Write;
 
 use super::docs;
@@ -18,10 +19,10 @@ pub(super) use put;
 
 pub(super) struct Renderer<'a> {
     pub definitions: &'a [Definition],
-    pub names: Vec<String>,
+    pub names: HashMap<Id, String>,
     pub out: String,
-    /// An expression that uses each method that has been written.
-    pub methods: Vec<String>,
+    /// An expression for each method or import, so that none counts as unused.
+    pub uses: Vec<String>,
 }
 
 impl Renderer<'_> {
@@ -33,8 +34,8 @@ impl Renderer<'_> {
             Type::Integer(width) => (*width).to_owned(),
             Type::Float => "f64".to_owned(),
             Type::String => "String".to_owned(),
-            Type::Named(id) => self.names[*id].clone(),
-            Type::Boxed(id) => format!("Box<{}>", self.names[*id]),
+            Type::Named(id) => self.names[id].clone(),
+            Type::Boxed(id) => format!("Box<{}>", self.names[id]),
             Type::Nullable(inner) => format!("Option<{}>", self.spell(inner)),
             Type::List(item) => format!("Vec<{}>", self.spell(item)),
             Type::Map(member) if **member == Type::Any => "Map<String, Value>".to_owned(),
@@ -44,7 +45,7 @@ impl Renderer<'_> {
 
     pub fn definition(&mut self, id: Id) {
         let Definition { doc, body, has_default, .. } = &self.definitions[id];
-        let name = self.names[id].clone();
+        let name = self.names[&id].clone();
         let (noun, more) = match body {
             Body::Enum(union) if union.variants.is_empty() => {
                 ("One of a list of strings.", ", Copy, Eq, Hash")
@@ -64,10 +65,10 @@ impl Renderer<'_> {
         put!(self.out, "#[derive(Debug, Clone, PartialEq{more})]");
         match body {
             Body::Object { fields, tag, extra } => {
-                self.object(&name, fields, tag.as_ref(), extra.as_ref())
+                self.object(&name, fields, tag.as_ref(), extra.as_ref());
             }
             Body::Tuple { places, required, rest } => {
-                self.tuple(&name, places, *required, rest.as_ref())
+                self.tuple(&name, places, *required, rest.as_ref());
             }
             Body::Enum(union) => self.union(&name, union),
             Body::Newtype(inner) => {

@@ -1,28 +1,44 @@
 //! What can be decided only once all the types of a module are known.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::model::{Body, Case, Definition, Id, Presence, Type};
 
-/// Finishes `definitions`, and gives those that the `roots` need, parents first.
-pub(super) fn settle(definitions: &mut [Definition], roots: &[Id]) -> Vec<Id> {
+/// Finishes `definitions`, given the roots of each module.
+pub(super) fn settle(definitions: &mut [Definition], modules: &[Vec<Id>]) {
     hide_tags(definitions);
-    merge_twins(definitions);
+    let mut homes = HashMap::new();
+    for (module, roots) in modules.iter().enumerate() {
+        homes.extend(reachable(definitions, roots).into_iter().map(|id| (id, module)));
+    }
+    let module_of = |id| homes.get(&id).copied().unwrap_or(usize::MAX);
+    merge_twins(definitions, |id| Some(module_of(id)));
+    // What several tools define alike is one type, so that one function can serve them all.
+    let defined = (0..definitions.len()).filter(|&id| definitions[id].hint.is_definition);
+    let defined: Vec<_> = defined.collect();
+    let shared: HashSet<_> = reachable(definitions, &defined).into_iter().collect();
+    merge_twins(definitions, |id| (!shared.contains(&id)).then(|| module_of(id)));
+
+    let used = reachable(definitions, &modules.concat());
     let mut layout = Layout { sizes: vec![None; definitions.len()], definitions };
-    let (mut used, mut is_used) = (Vec::new(), vec![false; layout.sizes.len()]);
-    for &root in roots {
-        let mut next = used.len();
-        used.push(root);
-        is_used[root] = true;
-        while let Some(&id) = used.get(next) {
+    for id in used {
+        layout.size(id, 0);
+    }
+}
+
+/// The `starts` and all that they are made of, parents first.
+pub(super) fn reachable(definitions: &mut [Definition], starts: &[Id]) -> Vec<Id> {
+    let (mut found, mut seen) = (Vec::new(), HashSet::new());
+    for &start in starts {
+        let mut next = found.len();
+        found.extend(seen.insert(start).then_some(start));
+        while let Some(&id) = found.get(next) {
             next += 1;
-            layout.size(id, 0);
-            let inner =
-                layout.definitions[id].body.types_mut().into_iter().filter_map(|it| it.id());
-            used.extend(inner.filter(|&inner| !std::mem::replace(&mut is_used[inner], true)));
+            let parts = definitions[id].body.types_mut().into_iter().filter_map(|it| it.id());
+            found.extend(parts.filter(|&part| seen.insert(part)));
         }
     }
-    used
+    found
 }
 
 /// A tag is no field of its branch, since the variant says the same.
@@ -44,10 +60,10 @@ fn hide_tags(definitions: &mut [Definition]) {
     }
 }
 
-/// Gives types of one name and one body a single definition, as where a generator has inlined it.
+/// Gives types of one `scope`, name and body a single definition.
 ///
 /// All of one name start as equal, and are split until their parts are equal too.
-fn merge_twins(definitions: &mut [Definition]) {
+fn merge_twins(definitions: &mut [Definition], scope: impl Fn(Id) -> Option<usize>) {
     const MOST_ROUNDS: usize = 64;
     let redirect = |body: &mut Body, firsts: &[Id]| {
         body.types_mut().into_iter().filter_map(Type::id_mut).for_each(|id| *id = firsts[*id]);
@@ -59,7 +75,12 @@ fn merge_twins(definitions: &mut [Definition]) {
             let mut body = definition.body.clone();
             redirect(&mut body, &firsts);
             *seen
-                .entry((definition.hint.name.clone(), definition.is_root.then_some(id), body))
+                .entry((
+                    definition.hint.name.clone(),
+                    definition.is_root.then_some(id),
+                    scope(id),
+                    body,
+                ))
                 .or_insert(id)
         };
         let refined: Vec<_> = definitions.iter().enumerate().map(first).collect();

@@ -6,7 +6,7 @@
 use std::cell::Cell;
 use std::collections::HashSet;
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 use toolgate_admission::Resolved;
 use toolgate_core::number::Num;
 use toolgate_core::program::Types;
@@ -121,14 +121,14 @@ impl<'s> Schema<'s> {
     /// The types that one subschema allows by itself.
     fn kinds(&self, id: usize) -> Types {
         let keyword = |name| self.document.keyword(id, name);
-        let is_true = |it: &Value| it == true || it.as_object().is_some_and(|it| it.is_empty());
+        let is_true = |it: &Value| it == true || it.as_object().is_some_and(Map::is_empty);
         if self.document.written(id) == false || keyword("not").is_some_and(is_true) {
             return Types::NONE;
         }
         let named = |name: &Value| name.as_str().and_then(Types::named).unwrap_or(Types::NONE);
         let declared = keyword("type").map_or(Types::ALL, |written| {
-            let names = written.as_array().map_or(std::slice::from_ref(written), Vec::as_slice);
-            names.iter().map(named).fold(Types::NONE, Types::or)
+            let list = written.as_array().map_or(std::slice::from_ref(written), Vec::as_slice);
+            list.iter().map(named).fold(Types::NONE, Types::or)
         });
         let kind = |value: &Value| match value.as_number() {
             Some(number) if Num::of(number).is_integer() => Types::INTEGER,

@@ -2,6 +2,7 @@
 
 mod agent;
 mod generated;
+mod others;
 mod own;
 mod source;
 

@@ -50,6 +50,20 @@ fn a_definition_has_one_type_however_it_is_reached() {
 }
 
 #[test]
+fn tools_share_what_they_define_alike_and_nothing_else() {
+    let tool = |name: &str, id: &str| {
+        let user = json!({ "type": "object", "properties": { "id": { "type": id } } });
+        let properties = json!({ "by": { "$ref": "#/$defs/user" }, "order": { "enum": ["asc"] } });
+        json!({ "name": name, "inputSchema": { "type": "object", "properties": properties, "$defs": { "user": user } } })
+    };
+    let code =
+        types("shared", &json!([tool("a", "string"), tool("b", "string"), tool("c", "integer")]));
+    let counts = ["pub struct User", "pub use super::a::User;", "pub enum Order"]
+        .map(|it| code.matches(it).count());
+    assert_eq!(counts, [2, 1, 3]);
+}
+
+#[test]
 fn a_default_that_is_invalid_has_no_method() {
     let property = |default: Value| json!({ "type": "integer", "minimum": 1, "default": default });
     let properties = json!({ "good": property(json!(1)), "low": property(json!(0)), "text": property(json!("1")) });
