@@ -165,6 +165,6 @@ impl Gate {
     }
 }
 
-fn internal_error() -> ErrorData {
+pub(crate) fn internal_error() -> ErrorData {
     ErrorData::internal_error("Internal error", None)
 }

@@ -25,6 +25,7 @@
 //! | A schema that admission refuses | -32603, for that tool only; [`Gate::check`] finds it first |
 //! | Structured output that is invalid or missing | A bare -32603 |
 //!
+//! [`Parameters`] reads a `#[tool]` handler's arguments as their schema means them.
 //! [`ToRmcp`] advertises a `validated_tool!` definition, [`snapshot`] brings derived schemas to a
 //! build script, and [`Gate::admit`] sorts out an upstream's tools for a gateway.
 
@@ -37,6 +38,7 @@ mod forward;
 mod gate;
 mod gated;
 mod listing;
+mod parameters;
 mod rejection;
 mod router;
 mod schemas;
@@ -52,6 +54,7 @@ pub use convert::ToRmcp;
 pub use counters::Counters;
 pub use gate::{Gate, InvalidArguments, Lookup, Mode};
 pub use gated::Gated;
+pub use parameters::Parameters;
 pub use rejection::{Fault, Rejection};
 pub use router::{IntoHandler, Routed};
 pub use toolgate::Formats;

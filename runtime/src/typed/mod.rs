@@ -9,10 +9,10 @@ mod methods;
 mod parts;
 
 pub use serde_core::ser::SerializeMap;
-pub use serde_core::{Deserialize, Deserializer, Serialize, Serializer, de};
+pub use serde_core::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Map, Value};
 pub use toolgate_core::decode::{Decoded, Members, Shape, Source, Stop, fill};
-use toolgate_core::decode::{from_text, from_valid};
+use toolgate_core::decode::{from_text, from_valid, refusal};
 pub use toolgate_core::program::Types;
 
 pub use self::call::{CallError, unknown_tool};
@@ -93,7 +93,7 @@ impl Root {
         self,
         deserializer: D,
     ) -> Result<T, D::Error> {
-        self.read_value(&Value::deserialize(deserializer)?).map_err(de::Error::custom)
+        self.read_value(&Value::deserialize(deserializer)?).map_err(|report| refusal(&report))
     }
 
     /// Checks the JSON that `value` serializes as.

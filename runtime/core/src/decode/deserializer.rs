@@ -3,7 +3,7 @@
 //! It differs from `serde_json`'s deserializer in two ways: `5.0` and `1e2` are integers, as they
 //! are to a schema, and an error has a path and never quotes a value.
 
-use std::any::type_name;
+use std::cell::Cell;
 use std::fmt::{self, Display};
 
 use serde_core::de::value::{BorrowedStrDeserializer, MapAccessDeserializer};
@@ -42,6 +42,20 @@ pub fn deserialize_text<T: DeserializeOwned>(text: &[u8]) -> Result<T, Violation
     deserialize(&super::reparse(text))
 }
 
+thread_local! {
+    /// `serde` passes an error on only as text, so a report goes beside it.
+    static REFUSAL: Cell<Option<Violations>> = const { Cell::new(None) };
+}
+
+/// The error of any deserializer, for the `report` of a generated type.
+#[must_use]
+pub fn refusal<E: de::Error>(report: &Violations) -> E {
+    REFUSAL.set(Some(report.clone()));
+    let error = E::custom(report);
+    REFUSAL.set(None);
+    error
+}
+
 #[derive(Debug)]
 struct Error(Misfit);
 
@@ -66,11 +80,8 @@ impl std::error::Error for Error {}
 
 impl de::Error for Error {
     /// Anyone's own words may quote the value, except for the report of a generated type.
-    fn custom<T: Display>(message: T) -> Self {
-        if type_name::<T>() == type_name::<Violations>() {
-            return Self::saying(message.to_string().replace('\n', "; "));
-        }
-        Self(Misfit::unexplained())
+    fn custom<T: Display>(_: T) -> Self {
+        Self(REFUSAL.take().map_or_else(Misfit::unexplained, Misfit::refused))
     }
 
     fn invalid_type(_: Unexpected<'_>, expected: &dyn Expected) -> Self {

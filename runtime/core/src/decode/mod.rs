@@ -17,7 +17,7 @@ use std::borrow::Cow;
 use serde_core::{Serialize, Serializer};
 use serde_json::Value;
 
-pub use self::deserializer::{deserialize, deserialize_text};
+pub use self::deserializer::{deserialize, deserialize_text, refusal};
 pub use self::number::Range;
 use self::parsed::Parsed;
 pub use self::shapes::Members;

@@ -9,6 +9,8 @@ pub(crate) struct Misfit {
     /// It holds no value of the instance.
     pub message: String,
     steps_backwards: Vec<Step>,
+    /// The report of a generated type, if that has refused the value.
+    refusal: Option<Violations>,
 }
 
 #[derive(Debug)]
@@ -20,7 +22,13 @@ enum Step {
 impl Misfit {
     #[cold]
     pub fn new(message: String) -> Self {
-        Self { message, steps_backwards: Vec::new() }
+        Self { message, steps_backwards: Vec::new(), refusal: None }
+    }
+
+    #[cold]
+    pub fn refused(report: Violations) -> Self {
+        let message = report.to_string().replace('\n', "; ");
+        Self { refusal: Some(report), ..Self::new(message) }
     }
 
     /// Something for which no more exact words can be had.
@@ -41,6 +49,9 @@ impl Misfit {
 
     #[cold]
     pub fn report(&self) -> Violations {
+        if let (Some(report), []) = (&self.refusal, &*self.steps_backwards) {
+            return report.clone();
+        }
         let path = |out: &mut String| write_path(&Trail::ROOT, &self.steps_backwards, out);
         let mut report = Violations::default();
         report.push(Violation::new(

@@ -8,6 +8,7 @@ mod forwarding;
 mod lists;
 mod operators;
 mod output;
+mod parameters;
 mod router;
 mod session;
 mod snapshot;
