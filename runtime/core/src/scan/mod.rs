@@ -7,9 +7,13 @@
 //! Whatever is rare goes to the interpreter: one value at a time where possible, and the whole text
 //! once branches have read it several times over.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
 mod cursor;
+mod escape;
 mod indexed;
 mod logic;
+mod long;
 mod number;
 mod repeats;
 mod skip;

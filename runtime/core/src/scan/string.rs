@@ -1,17 +1,16 @@
 //! String literals, read sixteen bytes at a time and decoded only when something needs the text.
 
 use smallvec::SmallVec;
-use wide::{i8x16, u8x16};
+use wide::i8x16;
 
-use crate::meter;
+use super::escape;
+use super::long::{self, last_block};
 use crate::program::{Bounds, Words};
 
 /// Room to decode an ordinary string without allocating.
 pub(super) type Buffer = SmallVec<[u8; 512]>;
 
 const BLOCK: usize = 16;
-/// Long strings are read four blocks at a time.
-const STRIDE: usize = 4 * BLOCK;
 
 /// A well-formed string in the text, without its quotes.
 #[derive(Clone, Copy)]
@@ -47,138 +46,34 @@ fn next_stop<const ASCII: bool>(text: &[u8], mut at: usize) -> usize {
     at + ((stops::<ASCII>(last) | 1 << BLOCK) >> shift).trailing_zeros() as usize
 }
 
-/// The block that ends the text, and how much of it lies before `at`.
-#[inline]
-fn last_block<const SIZE: usize>(text: &[u8], at: usize) -> ([u8; SIZE], usize) {
-    let last = text.last_chunk().copied().unwrap_or_else(|| padded(text));
-    (last, SIZE - text.len().saturating_sub(at))
-}
-
-/// A text shorter than a block, at the end of one.
-#[cold]
-fn padded<const SIZE: usize>(text: &[u8]) -> [u8; SIZE] {
-    let mut block = [0; SIZE];
-    block[SIZE - text.len()..].copy_from_slice(text);
-    block
-}
-
-/// The stops among the bytes of a stride, and whether any byte is above ASCII.
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn stride_stops(stride: &[u8; STRIDE]) -> (u64, bool) {
-    let (mut found, mut all) = (0, u8x16::ZERO);
-    for &block in stride.as_chunks().0.iter().rev() {
-        found = found << BLOCK | u64::from(stops::<false>(block));
-        all |= u8x16::from_array(block);
-    }
-    (found, all.to_bitmask() != 0)
-}
-
-/// For each byte, the character that it stands for after a backslash, or zero.
-static SHORT_ESCAPES: [u8; 256] = {
-    let (written, meant) = (br#""\/bfnrt"#, b"\"\\/\x08\x0c\n\r\t");
-    let (mut table, mut index) = ([0; 256], 0);
-    while index < written.len() {
-        table[written[index] as usize] = meant[index];
-        index += 1;
-    }
-    table
-};
-
-/// The character that the escape at `at` stands for, and the position after it.
-fn escape(text: &[u8], at: usize) -> Option<(char, usize)> {
-    match SHORT_ESCAPES[usize::from(*text.get(at + 1)?)] {
-        0 => unicode_escape(text, at),
-        byte => Some((byte.into(), at + 2)),
-    }
-}
-
-#[inline(never)]
-fn unicode_escape(text: &[u8], at: usize) -> Option<(char, usize)> {
-    let unit = |at: usize| {
-        let digits = text.get(at..at + 6)?.strip_prefix(b"\\u")?;
-        digits.iter().try_fold(0, |sum, &digit| Some(sum << 4 | char::from(digit).to_digit(16)?))
-    };
-    let first = unit(at)?;
-    if let Some(character) = char::from_u32(first) {
-        return Some((character, at + 6));
-    }
-    let pair = [first.try_into().ok()?, unit(at + 6)?.try_into().ok()?];
-    Some((char::decode_utf16(pair).next()?.ok()?, at + 12))
-}
-
 impl Literal {
     /// Reads the string whose opening quote is at `quote`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read(text: &[u8], quote: usize) -> Result<Self, usize> {
         let start = quote + 1;
-        let mut from = start;
-        if let Some(window) = text.get(start..start.wrapping_add(2 * BLOCK + 1)) {
-            let blocks = window.as_chunks().0;
-            let found = u64::from(stops::<true>(blocks[0]) | stops::<true>(blocks[1]) << BLOCK);
-            let length = (found | 1 << (2 * BLOCK)).trailing_zeros() as usize;
-            from += length;
-            if window[length] == b'"' {
-                return Ok(Self { start, end: from, has_escapes: false });
-            }
+        let Some(window) = text.get(start..start.wrapping_add(2 * BLOCK + 1)) else {
+            return Self::read_out_of_line(text, quote).ok_or(text.len());
+        };
+        let blocks = window.as_chunks().0;
+        let found = u64::from(stops::<true>(blocks[0]) | stops::<true>(blocks[1]) << BLOCK);
+        let length = (found | 1 << (2 * BLOCK)).trailing_zeros() as usize;
+        if window[length] == b'"' {
+            return Ok(Self { start, end: start + length, has_escapes: false });
         }
-        let (end, has_escapes) = Self::read_on(text, from).ok_or(text.len())?;
+        let (end, has_escapes) = long::read(text, start + length).ok_or(text.len())?;
         Ok(Self { start, end, has_escapes })
     }
 
-    /// `read` as a call.
+    /// `read` as a call, for a string that is probably short.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn read_out_of_line(text: &[u8], quote: usize) -> Option<Self> {
-        let (end, has_escapes) = Self::read_on(text, quote + 1)?;
+        #[inline(never)]
+        fn read_on(text: &[u8], from: usize) -> Option<(usize, bool)> {
+            let stop = next_stop::<true>(text, from);
+            if text.get(stop) == Some(&b'"') { Some((stop, false)) } else { long::read(text, stop) }
+        }
+        let (end, has_escapes) = read_on(text, quote + 1)?;
         Some(Self { start: quote + 1, end, has_escapes })
-    }
-
-    /// The end of the string that goes on at `from`, and whether it has escapes from there.
-    #[inline(never)]
-    fn read_on(text: &[u8], from: usize) -> Option<(usize, bool)> {
-        let stop = next_stop::<true>(text, from);
-        if text.get(stop) == Some(&b'"') {
-            Some((stop, false))
-        } else {
-            Self::read_rest(text, stop)
-        }
-    }
-
-    /// Goes on from the first byte that is not plain ASCII. Escapes come in clusters, so every stop
-    /// of a stride is handled before the next one is loaded.
-    #[inline(never)]
-    fn read_rest(text: &[u8], from: usize) -> Option<(usize, bool)> {
-        let (mut at, mut has_escapes, mut is_ascii) = (from, false, true);
-        while at < text.len() {
-            meter::count(1);
-            let (mut stops, is_wide) = if let Some(stride) = text[at..].first_chunk() {
-                stride_stops(stride)
-            } else {
-                let (last, shift) = last_block(text, at);
-                let (stops, is_wide) = stride_stops(&last);
-                (stops >> shift, is_wide)
-            };
-            is_ascii &= !is_wide;
-            let mut after = 0;
-            while stops != 0 {
-                let stop = at + stops.trailing_zeros() as usize;
-                stops &= stops - 1;
-                if stop < after {
-                    continue;
-                }
-                after = match text.get(stop..) {
-                    Some(&[b'\\', next, ..]) if SHORT_ESCAPES[usize::from(next)] != 0 => stop + 2,
-                    Some([b'"', ..]) => {
-                        let is_utf8 =
-                            is_ascii || simdutf8::basic::from_utf8(&text[from..stop]).is_ok();
-                        return is_utf8.then_some((stop, has_escapes));
-                    }
-                    _ => unicode_escape(text, stop)?.1,
-                };
-                has_escapes = true;
-            }
-            at = after.max(at + STRIDE);
-        }
-        None
     }
 
     /// The position after the closing quote.
@@ -210,7 +105,8 @@ impl Literal {
         loop {
             let stop = next_stop::<false>(text, at);
             piece(&text[at..stop]);
-            let Some((character, after)) = escape(text, stop).filter(|_| stop < self.end) else {
+            let Some((character, after)) = escape::read(text, stop).filter(|_| stop < self.end)
+            else {
                 return;
             };
             piece(character.encode_utf8(&mut [0; 4]).as_bytes());
