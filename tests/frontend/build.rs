@@ -43,7 +43,13 @@ fn main() -> Result<(), Box<dyn Error>> {
         fs::write(&path, Value::from(tools).to_string())?;
         // Cargo reruns a script whose inputs are newer than its start.
         fs::File::options().write(true).open(&path)?.set_modified(std::time::UNIX_EPOCH)?;
-        Builder::new().file(path).name(name).formats(formats).warnings(false).types(true).build()?;
+        Builder::new()
+            .file(path)
+            .name(name)
+            .formats(formats)
+            .warnings(false)
+            .types(true)
+            .build()?;
     }
     // `edition-2021` runs this script too, from the directory below.
     let cases = if Path::new("cases").is_dir() { "cases/bundled" } else { "../cases/bundled" };

@@ -13,8 +13,7 @@ static LEFT: AtomicUsize = AtomicUsize::new(usize::MAX);
 ///
 /// # Panics
 /// If they are more than is allowed, so that work without end fails at once.
-#[inline(always)]
-#[expect(clippy::inline_always, reason = "without the feature, a debug build should not call this")]
+#[cfg_attr(not(feature = "meter"), inline(always))]
 #[cfg_attr(not(feature = "meter"), expect(unused_variables))]
 pub fn count(steps: usize) {
     #[cfg(feature = "meter")]

@@ -67,14 +67,14 @@ impl Compiled<'_> {
     pub fn to_source(&self, options: &Options) -> String {
         let mut source = String::new();
         for item in self.public_items(options) {
-            source.push_str(&formatted(item));
+            source.push_str(&formatted(&item));
             source.push('\n');
         }
         let head = self.module_head(options);
-        source.push_str(formatted(quote!(#head {})).trim_end().trim_end_matches('}'));
+        source.push_str(formatted(&quote!(#head {})).trim_end().trim_end_matches('}'));
         self.private_items(options, &mut |item| {
             source.push('\n');
-            formatted(item).lines().for_each(|line| source.extend(["    ", line, "\n"]));
+            formatted(&item).lines().for_each(|line| source.extend(["    ", line, "\n"]));
         });
         source + "}\n"
     }
@@ -111,7 +111,7 @@ impl Compiled<'_> {
     }
 }
 
-fn formatted(tokens: TokenStream) -> String {
+fn formatted(tokens: &TokenStream) -> String {
     // Tokens that are not Rust would be the emitter's fault, and rustc explains that best.
     syn::parse2(tokens.clone())
         .map_or_else(|_| tokens.to_string(), |file| prettyplease::unparse(&file))

@@ -165,7 +165,7 @@ impl<'a> Explainer<'a> {
             }
             match giver {
                 Giver::Properties => {
-                    self.child(node, child, site, &[Segment::Keyword("properties"), child.0])
+                    self.child(node, child, site, &[Segment::Keyword("properties"), child.0]);
                 }
                 Giver::PatternProperties(pattern) => {
                     let source = Segment::Name(program.text(pattern.source));

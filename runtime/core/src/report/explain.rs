@@ -213,10 +213,10 @@ impl<'a> Explainer<'a> {
                 }
             }
             View::Array(items) => {
-                node.array.into_iter().for_each(|rule| self.array(rule, items, site))
+                node.array.into_iter().for_each(|rule| self.array(rule, items, site));
             }
             View::Object(members) => {
-                node.object.into_iter().for_each(|rule| self.object(rule, members, site))
+                node.object.into_iter().for_each(|rule| self.object(rule, members, site));
             }
         }
         for Clause { scope, logic } in program.list(node.logic) {
@@ -238,7 +238,7 @@ impl<'a> Explainer<'a> {
             [] => self.node(node, site),
             [only] => self.node(node, &Site { schema: &site.schema.then(only), ..*site }),
             [first, second, ..] => {
-                self.node(node, &Site { schema: &site.schema.then(first).then(second), ..*site })
+                self.node(node, &Site { schema: &site.schema.then(first).then(second), ..*site });
             }
         }
     }
@@ -255,7 +255,7 @@ impl<'a> Explainer<'a> {
         let program = self.program;
         match logic {
             Logic::Ref(node, location) => {
-                self.beneath(node, site, &[Segment::Reference(program.text(location))])
+                self.beneath(node, site, &[Segment::Reference(program.text(location))]);
             }
             Logic::Guard(node) => self.guard(node, site),
             Logic::All(nodes) => {

@@ -152,7 +152,7 @@ fn number_check(out: &mut String, program: &Program, check: NumberCheck) {
         NumberCheck::ExclusiveMaximum(bound) => say!(out, "must be less than {bound}"),
         NumberCheck::MultipleOf(divisor) => say!(out, "must be a multiple of {divisor}"),
         NumberCheck::Format(format) => {
-            say!(out, "must fit the type {}", program.format(format).name)
+            say!(out, "must fit the type {}", program.format(format).name);
         }
     }
 }

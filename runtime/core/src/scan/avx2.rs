@@ -6,18 +6,18 @@ use std::arch::x86_64::{
     _mm256_set1_epi8, _mm256_setr_epi64x,
 };
 
-use super::long::{Marks, STRIDE, read_with};
+use super::long::{End, Marks, STRIDE, read_with};
 
 /// [`long::read`](super::long::read) with wider instructions, if this processor has them.
 #[inline]
 #[expect(unsafe_code, reason = "measured: see the manual's page on performance")]
-pub(super) fn reader() -> Option<impl Fn(&[u8], usize) -> Option<(usize, bool)>> {
+pub(super) fn reader() -> Option<impl Fn(&[u8], usize) -> Option<End>> {
     // SAFETY: `read` needs nothing but AVX2, and this closure exists only where that was detected.
     is_x86_feature_detected!("avx2").then_some(|text: &[u8], from| unsafe { read(text, from) })
 }
 
 #[target_feature(enable = "avx2")]
-fn read(text: &[u8], from: usize) -> Option<(usize, bool)> {
+fn read(text: &[u8], from: usize) -> Option<End> {
     read_with(text, from, |stride| marks(stride))
 }
 

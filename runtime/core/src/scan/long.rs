@@ -7,6 +7,9 @@ use crate::meter;
 
 pub(super) const STRIDE: usize = 64;
 
+/// The position of a string's closing quote, and whether escapes were passed on the way.
+pub(super) type End = (usize, bool);
+
 /// A bit for each byte of a stride that is of some kind.
 #[derive(Clone, Copy)]
 pub(super) struct Marks {
@@ -18,9 +21,9 @@ pub(super) struct Marks {
     pub is_ascii: bool,
 }
 
-/// The end of the string that goes on at `from`, and whether it has escapes from there.
+/// The end of the string that goes on at `from`.
 #[inline(never)]
-pub(super) fn read(text: &[u8], from: usize) -> Option<(usize, bool)> {
+pub(super) fn read(text: &[u8], from: usize) -> Option<End> {
     #[cfg(target_arch = "x86_64")]
     if let Some(read) = super::avx2::reader() {
         return read(text, from);
@@ -29,7 +32,7 @@ pub(super) fn read(text: &[u8], from: usize) -> Option<(usize, bool)> {
 }
 
 #[inline(never)]
-fn read_anywhere(text: &[u8], from: usize) -> Option<(usize, bool)> {
+fn read_anywhere(text: &[u8], from: usize) -> Option<End> {
     read_with(text, from, marks)
 }
 
@@ -55,7 +58,7 @@ pub(super) fn read_with(
     text: &[u8],
     from: usize,
     marks_of: impl Fn(&[u8; STRIDE]) -> Marks,
-) -> Option<(usize, bool)> {
+) -> Option<End> {
     let (mut at, mut has_escapes, mut is_ascii) = (from, false, true);
     while at < text.len() {
         meter::count(1);

@@ -158,7 +158,7 @@ fn a_wide_union_is_not_copied_into_each_of_its_users() {
 #[test]
 fn a_large_constant_or_name_is_not_copied_for_each_of_its_users() {
     confined(Budget { steps: 2_000_000, megabytes: 350 }, || {
-        let (numbers, name) = (Value::from_iter(0..40_000), "n".repeat(200_000));
+        let (numbers, name) = ((0..40_000).collect::<Value>(), "n".repeat(200_000));
         for (shared, valid) in [
             (json!({ "const": numbers }), numbers.clone()),
             (json!({ "enum": [name, "other"] }), json!(name)),
