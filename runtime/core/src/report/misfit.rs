@@ -10,7 +10,7 @@ pub(crate) struct Misfit {
     pub message: String,
     steps_backwards: Vec<Step>,
     /// The report of a generated type, if that has refused the value.
-    refusal: Option<Violations>,
+    refusal: Option<Box<Violations>>,
 }
 
 #[derive(Debug)]
@@ -28,7 +28,7 @@ impl Misfit {
     #[cold]
     pub fn refused(report: Violations) -> Self {
         let message = report.to_string().replace('\n', "; ");
-        Self { refusal: Some(report), ..Self::new(message) }
+        Self { refusal: Some(report.into()), ..Self::new(message) }
     }
 
     /// Something for which no more exact words can be had.
@@ -50,7 +50,7 @@ impl Misfit {
     #[cold]
     pub fn report(&self) -> Violations {
         if let (Some(report), []) = (&self.refusal, &*self.steps_backwards) {
-            return report.clone();
+            return Violations::clone(report);
         }
         let path = |out: &mut String| write_path(&Trail::ROOT, &self.steps_backwards, out);
         let mut report = Violations::default();
