@@ -5,11 +5,11 @@
 
 use std::borrow::Cow;
 
-use serde_json::{Map, Value};
+use serde_json::{Map, Number, Value};
 
 use super::string::{Buffer, Literal};
 use super::syntax::{self, Progress, token};
-use super::{Scanner, number};
+use super::{Scanner, number, owned};
 use crate::compact::is_reserved;
 use crate::decode::{Decoded, Range, Shape, Source, Stop};
 use crate::number::Num;
@@ -124,14 +124,14 @@ impl<'a> Source<'a> for Cursor<'a> {
         if self.byte != b'"' {
             return Err(Stop);
         }
-        let literal = Literal::read(self.text.as_bytes(), self.at).map_err(|_| Stop)?;
+        let (literal, decoded) = owned::read(self.text, self.at).ok_or(Stop)?;
         if !self.node.plain().contains(Types::STRING)
             && !self.scanner.string(self.node, literal.start, literal.end, literal.has_escapes)
         {
             return Err(Stop);
         }
         self.at = literal.after();
-        Ok(self.decode(literal))
+        Ok(decoded)
     }
 
     fn array(&mut self, item: &mut dyn FnMut(&mut Self) -> Decoded<()>) -> Decoded<()> {
@@ -186,9 +186,11 @@ impl<'a> Source<'a> for Cursor<'a> {
             Types::STRING => Value::String(self.string()?.into_owned()),
             Types::NUMBER => {
                 let start = self.at;
-                self.number()?;
-                // How a number is held depends on `serde_json`'s features.
-                Value::Number(self.text[start..self.at].parse().map_err(|_| Stop)?)
+                Value::Number(match self.number()? {
+                    Num::Int(integer @ 1..) => Number::from_i128(integer).ok_or(Stop)?,
+                    // How the others are held, `-0` among them, depends on `serde_json`'s features.
+                    _ => self.text[start..self.at].parse().map_err(|_| Stop)?,
+                })
             }
             Types::ARRAY => Value::Array(Vec::decode(self)?),
             Types::OBJECT => Value::Object(Map::decode(self)?),

@@ -15,6 +15,7 @@ mod indexed;
 mod logic;
 mod long;
 mod number;
+mod owned;
 mod repeats;
 mod skip;
 mod string;

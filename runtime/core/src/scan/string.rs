@@ -34,7 +34,7 @@ pub(super) fn stops<const ASCII: bool>(block: [u8; BLOCK]) -> u32 {
 
 /// The position of the first stop from `at`, or the end of the text.
 #[cfg_attr(not(debug_assertions), inline(always))]
-fn next_stop<const ASCII: bool>(text: &[u8], mut at: usize) -> usize {
+pub(super) fn next_stop<const ASCII: bool>(text: &[u8], mut at: usize) -> usize {
     while let Some(block) = text.get(at..at.wrapping_add(BLOCK)).and_then(<[u8]>::first_chunk) {
         let stops = stops::<ASCII>(*block);
         if stops != 0 {
