@@ -107,7 +107,7 @@ pub(crate) fn respell(source: &str, may_read: &mut dyn FnMut(usize) -> bool) -> 
         let mut reader = Reader::new(current, Grammar::Tolerant);
         let Some(error) = std::iter::from_fn(|| reader.read().transpose()).find_map(Result::err)
         else {
-            return copy;
+            return copy.as_deref().map(foreign::with_foreign_lines);
         };
         let Advice::Respell(next) = foreign::advise(current, error, &reader)? else { return None };
         copy.get_or_insert_with(|| source.to_owned()).replace_range(next.span, &next.text);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use toolgate_core::pattern::syntax::{Problem, Property, Reader, SyntaxError};
+use toolgate_core::pattern::syntax::{Grammar, Problem, Property, Reader, SyntaxError, Token};
 
 /// What to do about a fault in a pattern.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,7 +50,7 @@ const POSIX_CLASSES: [(&str, &str, &str); 14] = [
 /// What is known about the fault at which `reader` has stopped in `source`.
 pub(super) fn advise(source: &str, error: SyntaxError, reader: &Reader<'_>) -> Option<Advice> {
     let (before, rest) = source.split_at(error.at);
-    let fault = Fault { at: error.at, rest, reader };
+    let fault = Fault { before, rest, reader };
     match error.problem {
         Problem::UnknownEscape => fault.escape(),
         Problem::MissingGroup => fault.octal().filter(|_| octal_digits(&rest[1..]) == 3),
@@ -64,7 +64,10 @@ pub(super) fn advise(source: &str, error: SyntaxError, reader: &Reader<'_>) -> O
         Problem::PosixClass => {
             let (name, after) = fault.between("[:", ":]")?;
             let bare = name.trim_start_matches('^');
-            let &(_, members, others) = POSIX_CLASSES.iter().find(|class| class.0 == bare)?;
+            // Case is folded before the complement is taken.
+            let is_folded = reader.flags().ignore_case && matches!(bare, "lower" | "upper");
+            let meant = if is_folded { "alpha" } else { bare };
+            let &(_, members, others) = POSIX_CLASSES.iter().find(|class| class.0 == meant)?;
             Some(fault.replace(after, if bare == name { members } else { others }))
         }
         Problem::LongerClass => Some(match ["[]", "[^]"].map(|start| rest.strip_prefix(start)) {
@@ -83,9 +86,25 @@ pub(super) fn advise(source: &str, error: SyntaxError, reader: &Reader<'_>) -> O
     }
 }
 
+/// A respelled `pattern`, in which only `\n` ends a line under the flag `m`, as in the language that
+/// it came from. In ECMA-262 three more characters do.
+pub(super) fn with_foreign_lines(pattern: &str) -> String {
+    let mut reader = Reader::new(pattern, Grammar::Tolerant);
+    let (mut text, mut copied) = (String::new(), 0);
+    while let Ok(Some(token)) = reader.read() {
+        if matches!(token, Token::Edge(_)) && reader.flags().multiline {
+            let (before, edge) =
+                pattern[copied..reader.offset()].split_at(reader.offset() - copied - 1);
+            text.extend([before, if edge == "^" { r"(?<![^\n])" } else { r"(?![^\n])" }]);
+            copied = reader.offset();
+        }
+    }
+    text + &pattern[copied..]
+}
+
 struct Fault<'f> {
-    at: usize,
-    /// The pattern from `at` on.
+    before: &'f str,
+    /// The pattern from the fault on.
     rest: &'f str,
     reader: &'f Reader<'f>,
 }
@@ -93,7 +112,7 @@ struct Fault<'f> {
 impl Fault<'_> {
     /// Puts `text` in the place of everything before `after`, which is the end of the pattern.
     fn replace(&self, after: &str, text: impl Into<String>) -> Advice {
-        let span = self.at..self.at + self.rest.len() - after.len();
+        let span = self.before.len()..self.before.len() + self.rest.len() - after.len();
         Advice::Respell(Respelling { span, text: text.into() })
     }
 
@@ -207,20 +226,36 @@ impl Fault<'_> {
     /// `(?i)`, which holds for what follows it.
     fn flags(&self) -> Option<Advice> {
         let inside = &self.rest[2..];
-        let (letters, after) = inside.split_at(inside.find([')', ':'])?);
+        let letters = &inside[..inside.find([')', ':'])?];
         if letters.is_empty() || !letters.chars().all(|letter| "aiJLmnsuUx-".contains(letter)) {
             return None;
         }
-        let are_known = letters.chars().all(|letter| "ims".contains(letter));
-        Some(match after.strip_prefix(')') {
-            Some(body) if self.at == 0 && are_known => {
-                self.replace("", format!("(?{letters}:{body})"))
-            }
-            _ => Advice::Hint(
+        let (mut letters, mut body) = (String::new(), self.rest);
+        while let Some((more, after)) = known_flags(body) {
+            letters.push_str(more);
+            body = after;
+        }
+        // Only `m` would change a `^` that came before it.
+        let is_leading = self.before.is_empty() || self.before == "^" && !letters.contains('m');
+        Some(if is_leading && !letters.is_empty() {
+            let span = 0..self.before.len() + self.rest.len();
+            Advice::Respell(Respelling {
+                span,
+                text: format!("(?{letters}:{}{body})", self.before),
+            })
+        } else {
+            Advice::Hint(
                 "ECMA-262 has the flags `i`, `m` and `s`, each for one group, as in `(?i:...)`",
-            ),
+            )
         })
     }
+}
+
+/// The letters of a `(?ims)` at the start of `text`, and what follows it.
+fn known_flags(text: &str) -> Option<(&str, &str)> {
+    let (letters, after) = text.strip_prefix("(?")?.split_once(')')?;
+    (!letters.is_empty() && letters.chars().all(|it| "ims".contains(it)))
+        .then_some((letters, after))
 }
 
 fn octal_digits(text: &str) -> usize {

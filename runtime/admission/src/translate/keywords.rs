@@ -28,8 +28,7 @@ const SNAKE_CASE: [(&str, &str); 8] = [
 
 impl<'s> Walk<'s> {
     pub(super) fn keywords(&mut self, edits: &mut Edits<'s>) -> Result<(), BuildError> {
-        let kind = edits.written.get("type").and_then(Value::as_str);
-        edits.scope.is_gemini |= kind.is_some_and(|kind| lower_case_type(kind).is_some());
+        edits.scope.is_gemini = edits.scope.is_gemini || self.shows_gemini(edits);
         self.enter_resource(edits)?;
         // These rules read or write their neighbours, so they wait for them.
         let mut later = Vec::new();
@@ -60,6 +59,18 @@ impl<'s> Walk<'s> {
             self.hide_contains(edits)?;
         }
         Ok(())
+    }
+
+    /// Whether the type is in capitals. A union or a reference has no type of its own to tell by.
+    fn shows_gemini(&self, edits: &Edits<'s>) -> bool {
+        let is_capital = |kind: &Value| kind.as_str().and_then(lower_case_type).is_some();
+        let has_reference =
+            || !self.names_draft && edits.given("ref").is_some_and(is_gemini_reference);
+        let unions = ["anyOf", "any_of"].into_iter().filter_map(|it| edits.given(it)?.as_array());
+        match edits.given("type") {
+            Some(kind) => is_capital(kind),
+            None => unions.flatten().any(|branch| is_capital(&branch["type"])) || has_reference(),
+        }
     }
 
     /// Whether null under `name` stands for no value.
@@ -137,7 +148,7 @@ impl<'s> Walk<'s> {
                 let is_anchor = value == true && self.links.starts_resource(edits.scope);
                 Some((if is_anchor { "$dynamicAnchor" } else { "x-$recursiveAnchor" }, RECURSIVE))
             }
-            "ref" if value.as_str().is_some_and(|it| it.starts_with("#/defs/")) => {
+            "ref" if (edits.scope.is_gemini || !self.names_draft) && is_gemini_reference(value) => {
                 edits.given("$ref").is_none().then_some(("$ref", GEMINI))
             }
             _ if edits.scope.is_gemini && !value.is_null() => (SNAKE_CASE.iter())
@@ -290,6 +301,10 @@ fn hidden_contains(edits: &Edits<'_>) -> String {
     format!("/allOf/{}", edits.given("allOf").and_then(Value::as_array).map_or(0, Vec::len))
 }
 
+fn is_gemini_reference(value: &Value) -> bool {
+    value.as_str().is_some_and(|it| it.starts_with("#/defs/"))
+}
+
 /// The `type` for one of Gemini's, which are in capitals.
 fn lower_case_type(kind: &str) -> Option<Value> {
     if !kind.starts_with(|first: char| first.is_ascii_uppercase()) {
@@ -305,7 +320,8 @@ fn lower_case_type(kind: &str) -> Option<Value> {
 /// Gemini lists numbers as strings, which as JSON Schema nothing could satisfy.
 fn numbers(values: &[Value], edits: &Edits<'_>) -> Option<Value> {
     let kind = edits.given("type")?.as_str()?;
-    if values.is_empty() || !matches!(kind, "INTEGER" | "NUMBER" | "integer" | "number") {
+    let is_numeric = matches!(kind, "INTEGER" | "NUMBER" | "integer" | "number");
+    if !is_numeric || !values.iter().any(Value::is_string) {
         return None;
     }
     // Not `Number::from_str`, whose result depends on serde_json's features.
@@ -314,5 +330,9 @@ fn numbers(values: &[Value], edits: &Edits<'_>) -> Option<Value> {
         let unsigned = || text.parse::<u64>().ok().map(Number::from);
         text.parse::<i64>().ok().map(Number::from).or_else(unsigned).or_else(float)
     };
-    values.iter().map(|value| number(value.as_str()?)).collect()
+    let read = |value: &Value| match value {
+        Value::Null => Some(Value::Null),
+        _ => number(value.as_str()?).map(Value::from),
+    };
+    values.iter().map(read).collect()
 }

@@ -60,8 +60,11 @@ impl Mentions {
             self.unevaluated_items |= name == "unevaluatedItems";
             if let ("$ref" | "$dynamicRef" | "ref", Value::String(reference)) = (&**name, value) {
                 let (_, fragment) = uri::split(reference);
-                for (is_used, (_, pointer, _)) in self.containers.iter_mut().zip(CONTAINERS) {
-                    *is_used |= fragment.contains(pointer);
+                for (is_used, (container, pointer, _)) in self.containers.iter_mut().zip(CONTAINERS)
+                {
+                    // Only Gemini has `defs`, and it has no other container.
+                    *is_used |=
+                        (container == "defs") == (name == "ref") && fragment.contains(pointer);
                 }
             }
             self.add(value);
@@ -142,9 +145,12 @@ impl<'s> Walk<'s> {
         let repeated = (links.by_place.get(&scope.place))
             .filter(|&name| links.declared[name].1 > 1 && !links.referred.contains(name));
         // A query leaves relative references as they were.
-        let Some(unique) = repeated.map(|name| format!("{name}?{}", scope.place)) else {
+        let Some(mut unique) = repeated.map(|name| format!("{name}?{}", scope.place)) else {
             return Ok(None);
         };
+        while links.referred.contains(&unique) || links.declared.contains_key(&unique) {
+            unique.push('_');
+        }
         self.note(None, "a repeated `$id` that nothing refers to was made unique")?;
         Ok(Some(match unique.find('#') {
             Some(anchor) => unique[anchor..].into(),

@@ -42,7 +42,7 @@ pub(super) struct Scope {
     pub place: Place,
     /// Its index in [`Links`].
     pub resource: usize,
-    /// Whether it is within a schema whose type is in capitals.
+    /// Whether it is within a schema of Gemini's.
     pub is_gemini: bool,
 }
 

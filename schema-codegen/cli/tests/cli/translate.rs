@@ -1,6 +1,65 @@
 //! `--translate`, and the flags for formats.
 
+use serde_json::{Value, json};
+use toolgate::{BuildError, Options, Validator};
+
 use crate::Shell;
+
+fn translated(schema: &Value) -> Result<Validator, BuildError> {
+    Validator::compile_with(schema, Options::new().translate(true))
+}
+
+#[track_caller]
+pub fn assert_verdicts(schema: &Value, valid: &Value, invalid: &Value) {
+    let validator = translated(schema).unwrap();
+    assert_eq!((validator.is_valid(valid), validator.is_valid(invalid)), (true, false), "{schema}");
+}
+
+#[test]
+fn flags_mean_what_they_do_in_other_languages() {
+    for (pattern, matching, failing) in [
+        ("^(?i)on|off$", "xOFF", "xON"),
+        (r"(?i)(?s)\Aa.b\Z", "A\nB", "A\nB\n"),
+        ("(?m)^a$", "b\na\nb", "a\rb"),
+        ("(?m)^[$^]", "a\n$", "a\u{2028}$"),
+        ("(?i)[[:^lower:]]", "1", "a"),
+    ] {
+        assert_verdicts(&json!({ "pattern": pattern }), &json!(matching), &json!(failing));
+    }
+}
+
+#[test]
+fn gemini_is_known_without_a_type_at_the_root() {
+    for schema in [
+        json!({ "anyOf": [{ "type": "STRING" }], "nullable": true }),
+        json!({ "any_of": [{ "type": "STRING" }], "nullable": true }),
+        json!({ "ref": "#/defs/a", "nullable": true, "defs": { "a": { "type": "STRING" } } }),
+    ] {
+        assert_verdicts(&schema, &json!(null), &json!(1));
+    }
+    let numbers = json!({ "type": "INTEGER", "enum": ["1", null], "nullable": true });
+    assert_verdicts(&numbers, &json!(1), &json!(2));
+}
+
+#[test]
+fn nothing_comes_alive_in_the_copy() {
+    let into_data = json!({ "not": { "$ref": "#/defs/a" }, "defs": { "a": {} } });
+    assert_eq!(translated(&into_data).unwrap_err().code(), "reference-target");
+
+    let named = json!({
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "type": "array",
+        "items": { "ref": "#/defs/a" },
+        "defs": { "a": false },
+    });
+    assert_verdicts(&named, &json!([1]), &json!(1));
+
+    for number in 0..10 {
+        let twin = json!({ "$id": "urn:a" });
+        let schema = json!({ "allOf": [twin, twin, { "$ref": format!("urn:a?{number}") }] });
+        assert_eq!(translated(&schema).unwrap_err().code(), "unresolved-reference");
+    }
+}
 
 #[test]
 fn check_says_what_it_translated_and_generate_does_not_repeat_it() {

@@ -62,6 +62,12 @@ impl<'p> Reader<'p> {
         self.open.last().unwrap_or(&self.whole).flags
     }
 
+    /// How many bytes have been read.
+    #[must_use]
+    pub fn offset(&self) -> usize {
+        self.cursor.offset()
+    }
+
     /// How many groups are open.
     #[must_use]
     pub fn depth(&self) -> usize {
