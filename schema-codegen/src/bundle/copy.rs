@@ -31,7 +31,7 @@ struct Copier<'l, 'a> {
     imports: Vec<(String, &'a Node, Scope<'a>)>,
     imported: HashMap<(*const Node, Vec<*const Node>), usize>,
     names: HashSet<String>,
-    /// Whether any reference has led to another schema.
+    /// Whether any reference has led to another schema, or to this one by way of its file.
     has_left: bool,
     is_in_import: bool,
     anchors_copied: usize,
@@ -46,7 +46,10 @@ impl<'a> Library<'a> {
         let own = &self.schemas[self.resources[root_resource].schema];
         let home = own.draft.dialect().definitions();
         // Admission will say what is wrong with such definitions.
-        if !own.may_leave || root.given(home).is_some_and(|it| !it.is_object()) {
+        let is_map = |it: &Node| {
+            it.is_object() || self.translates && it.is_array() && it.items().next().is_none()
+        };
+        if !own.may_leave || !root.given(home).is_none_or(is_map) {
             return Ok(None);
         }
         let taken = root.get(home).into_iter().flat_map(Node::members);
@@ -181,8 +184,8 @@ impl<'l, 'a> Copier<'l, 'a> {
         let Schema { draft, root, .. } = *self.schema_of(node);
         let keeps_names = !self.is_in_import && resource == self.root_resource;
         for (keyword, value) in node.members().filter(|it| later.is_empty() || it.0 != later) {
-            let holds = self.library.holds(keyword, draft);
-            let is_name = keyword == draft.identifier()
+            let holds = self.library.holds(node, keyword, draft);
+            let is_name = [draft, self.own.draft].iter().any(|it| it.identifier() == keyword)
                 || matches!(keyword, "$anchor" | "$dynamicAnchor" | "$recursiveAnchor");
             // What is used of a copy's definitions gets a copy of its own.
             let is_storage = holds == Holds::NamedSchemas
@@ -196,6 +199,13 @@ impl<'l, 'a> Copier<'l, 'a> {
                     "`{keyword}` has another meaning in the dialect of the schema that refers here"
                 );
                 return Err(self.fault(node, keyword, Code::MixedDialects, message, SAME_DIALECT));
+            }
+            let is_gemini =
+                || keyword == "ref" && value.as_str().is_some_and(|it| it.starts_with("#/defs/"));
+            if self.is_in_import && self.library.translates && is_gemini() {
+                let message = "Gemini's `ref` cannot be followed from another file".to_owned();
+                let help = "write `$ref` and `$defs`";
+                return Err(self.fault(node, keyword, Code::UnresolvedReference, message, help));
             }
             if let Some(written) = value.as_str().filter(|_| is_reference(keyword, draft)) {
                 let pointer = self.reference(node, keyword, written, resource, scope)?;
@@ -252,7 +262,7 @@ impl<'l, 'a> Copier<'l, 'a> {
             return Err(refuse(self, (Code::MixedDialects, "is in another dialect", SAME_DIALECT)));
         }
         let is_own = ptr::eq(home, self.own);
-        self.has_left |= !is_own;
+        self.has_left |= !is_own || !library.is_internal(resource, reference);
         if is_own && scope.len() == self.root_scope.len() {
             return Ok(Some(uri::fragment(&self.library.pointer_of(target))));
         }
@@ -304,7 +314,9 @@ const SAME_DIALECT: &str = "give both files the same `$schema`";
 /// Whether `other` reads this keyword of `schema` as 2020-12 does.
 fn means_the_same(keyword: &str, schema: &Node, other: Draft) -> bool {
     let dialect = other.dialect();
-    !Keyword::constrains(keyword)
+    let has_effect =
+        Keyword::constrains(keyword) || keyword == "format" || is_reference(keyword, other);
+    !has_effect
         || Keyword::named(keyword)
             .is_some_and(|it| it.is_in(dialect) && it.is_in(Dialect::Draft2020))
             && !other.lacks(keyword)

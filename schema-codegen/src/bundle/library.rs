@@ -16,7 +16,7 @@ pub(super) const RECURSIVE: &str = "";
 
 #[derive(Default)]
 pub(super) struct Library<'a> {
-    translates: bool,
+    pub translates: bool,
     files: HashMap<String, &'a Node>,
     pub schemas: Vec<Schema<'a>>,
     pub resources: Vec<Resource<'a>>,
@@ -26,6 +26,8 @@ pub(super) struct Library<'a> {
     declared: HashMap<String, Vec<usize>>,
     /// The same within one schema, where `usize::MAX` stands for several.
     declared_in: HashMap<(usize, String), usize>,
+    /// The roots by their identifiers as written, which may be relative.
+    named: HashMap<&'a str, Vec<usize>>,
 }
 
 struct Position<'a> {
@@ -93,6 +95,9 @@ impl<'a> Library<'a> {
             (Some(outer), Some(uri)) if uri == *base && !anchor.is_empty() => outer,
             (_, declared) => self.add_resource(node, declared),
         };
+        if outer.is_none() && !reference.is_empty() {
+            self.named.entry(reference).or_default().push(resource);
+        }
         self.positions.insert(node, Position { resource, parent });
 
         let Resource { anchors, dynamic_anchors, root, .. } = &mut self.resources[resource];
@@ -114,7 +119,7 @@ impl<'a> Library<'a> {
             self.schemas[schema].may_leave |= is_reference(keyword, draft) && leaves();
             let inner = if keyword == "components" { "/schemas" } else { "" };
             let Some(holder) = value.at(inner) else { continue };
-            let holds = self.holds(keyword, draft);
+            let holds = self.holds(node, keyword, draft);
             let mut visit = |child, step: &str| {
                 self.survey(child, Some((node, format!("/{keyword}{inner}{step}"))));
             };
@@ -151,11 +156,13 @@ impl<'a> Library<'a> {
         resource
     }
 
-    /// What stands under `keyword`, once any translation is done.
-    pub fn holds(&self, keyword: &str, draft: Draft) -> Holds {
+    /// What stands under a `keyword` of `schema`, once any translation is done.
+    pub fn holds(&self, schema: &Node, keyword: &str, draft: Draft) -> Holds {
+        let has_tuple = || schema.get("items").is_some_and(Node::is_array);
         match keyword {
             "$defs" | "components" if self.translates => Holds::NamedSchemas,
-            "additionalItems" if self.translates => Holds::Schemas,
+            "additionalItems" if self.translates && has_tuple() => Holds::Schemas,
+            "any_of" | "additional_properties" if self.translates => Holds::Schemas,
             _ => Holds::under(keyword, draft.dialect()),
         }
     }
@@ -192,6 +199,13 @@ impl<'a> Library<'a> {
         self.resource_of(target).map(|_| Some(target)).ok_or(in_data)
     }
 
+    /// Whether a `reference` without a fragment needs nothing but the schema that it stands in.
+    pub fn is_internal(&self, from: usize, reference: &str) -> bool {
+        let Resource { schema, uri: base, .. } = &self.resources[from];
+        let is_declared = |uri| self.declared_in.contains_key(&(*schema, uri));
+        reference.is_empty() || uri::resolve(base, reference).is_some_and(is_declared)
+    }
+
     /// The resource or the file that a `reference` without a fragment names.
     fn start(&self, from: usize, reference: &str) -> Result<Option<&'a Node>, Miss> {
         let Resource { schema, root, uri: base, .. } = &self.resources[from];
@@ -208,8 +222,14 @@ impl<'a> Library<'a> {
         // An `$id` changes the base, but whoever writes a sibling's name still means the file.
         let by_path = uri::resolve(&self.schemas[*schema].file_uri, reference);
         let file = self.files.get(&resolved).or_else(|| self.files.get(&by_path?));
-        match (self.declared.get(&resolved).map(Vec::as_slice), file) {
-            (Some(&[only]), _) => Ok(Some(self.resources[only].root)),
+        // Likewise a relative `$id`, from whichever directory.
+        let by_name = || self.named.get(reference).filter(|_| file.is_none());
+        let takes_another_path = |resource: usize| {
+            self.files.contains_key(&resolved)
+                && self.schemas[self.resources[resource].schema].file_uri != resolved
+        };
+        match (self.declared.get(&resolved).or_else(by_name).map(Vec::as_slice), file) {
+            (Some(&[only]), _) if !takes_another_path(only) => Ok(Some(self.resources[only].root)),
             (Some(_), _) => Err(AMBIGUOUS),
             (None, Some(file)) => Ok(Some(file)),
             (None, None) => Err((

@@ -3,10 +3,10 @@
 use std::fs;
 
 use serde_json::{Value, json};
-use toolgate::Validator;
 use toolgate_codegen::Builder;
 
 use crate::Shell;
+use crate::translate::assert_verdicts;
 
 const DRAFT_7: &str = "http://json-schema.org/draft-07/schema#";
 
@@ -27,13 +27,6 @@ fn bundled(shell: &Shell, translates: bool) -> Value {
         Builder::new().dir(shell.0.path().join("s")).bundle(true).translate(translates).inspect();
     let tool = found.admitted.into_iter().find(|entry| entry.is_tool);
     tool.unwrap_or_else(|| panic!("{:?}", found.diagnostics)).schema
-}
-
-#[track_caller]
-fn assert_verdicts(schema: &Value, valid: &Value, invalid: &Value) {
-    let validator =
-        Validator::compile_with(schema, toolgate::Options::new().translate(true)).unwrap();
-    assert_eq!((validator.is_valid(valid), validator.is_valid(invalid)), (true, false), "{schema}");
 }
 
 #[test]
@@ -76,6 +69,74 @@ fn files_may_refer_to_each_other_and_back_to_the_tool() {
     let input = json!({ "$id": "urn:t", "$ref": "a.json", "$defs": { "n": { "type": "number" } } });
     let schema = bundled(&project(&input, &others), false);
     assert_verdicts(&schema, &json!({ "b": [{ "b": [] }] }), &json!({ "b": [{ "b": 1 }] }));
+}
+
+#[test]
+fn a_file_may_refer_to_itself_by_its_name() {
+    let list = json!({ "type": "array", "items": { "$ref": "a.json" } });
+    let shell = project(&json!({ "$ref": "a.json" }), &[("a.json", list)]);
+    assert_eq!(shell.run("check s --bundle").code, 0);
+    assert_verdicts(&bundled(&shell, false), &json!([[]]), &json!([1]));
+}
+
+#[test]
+fn a_relative_identifier_counts_from_any_directory() {
+    let user = [("in side/a.json", json!({ "$id": "User", "type": "null" }))];
+    for input in
+        [json!({ "$ref": "User" }), json!({ "$id": "http://example.com/t", "$ref": "User" })]
+    {
+        assert_verdicts(&bundled(&project(&input, &user), false), &json!(null), &json!(1));
+    }
+}
+
+#[test]
+fn a_copy_keeps_its_meaning_or_is_refused() {
+    let shared = |schema: Value| [("a.json", schema)];
+    let under = |dialect: &str| json!({ "$schema": dialect, "items": { "$ref": "a.json" } });
+    let input = json!({ "items": { "$ref": "a.json" }, "$defs": { "n": {} } });
+    let defs = json!({ "n": { "type": "null" } });
+    for (input, other) in [
+        (
+            under("http://json-schema.org/draft-04/schema#"),
+            json!({ "id": "a", "allOf": [{ "$ref": "#/$defs/n" }], "$defs": defs }),
+        ),
+        (
+            input.clone(),
+            json!({ "any_of": [{ "type": "NULL", "$ref": "#/$defs/m" }], "$defs": { "m": {} } }),
+        ),
+        (json!({ "items": { "$ref": "a.json" }, "$defs": [] }), json!({ "type": "null" })),
+    ] {
+        assert_verdicts(
+            &bundled(&project(&input, &shared(other)), true),
+            &json!([null]),
+            &json!([1]),
+        );
+    }
+    for (input, other, code) in [
+        (
+            under(DRAFT_7),
+            json!({ "$ref": "#/$defs/n", "format": "date", "$defs": defs }),
+            "mixed-dialects",
+        ),
+        (
+            under("https://json-schema.org/draft/2019-09/schema"),
+            json!({ "items": { "$recursiveRef": "#" } }),
+            "mixed-dialects",
+        ),
+        (
+            json!({ "type": "ARRAY", "items": { "$ref": "a.json" }, "defs": { "n": {} } }),
+            json!({ "type": "ARRAY", "items": { "ref": "#/defs/n" }, "defs": defs }),
+            "unresolved-reference",
+        ),
+        (
+            json!({ "$ref": "a.json#/additionalItems" }),
+            json!({ "type": "array", "additionalItems": {} }),
+            "reference-target",
+        ),
+    ] {
+        let ran = project(&input, &shared(other)).run("check s --bundle --translate");
+        ran.assert_complains(1, &format!("error[{code}]"));
+    }
 }
 
 #[test]
@@ -148,6 +209,9 @@ fn a_fault_is_shown_in_the_file_that_has_it() {
 fn what_has_no_one_meaning_is_refused() {
     let twins = ["a.json", "b.json"].map(|name| (name, json!({ "$id": "urn:twin" })));
     let shell = project(&json!({ "$ref": "urn:twin" }), &twins);
+    shell.run("check s --bundle").assert_complains(1, "error[duplicate-identifier]");
+    let rivals = [("a.json", json!({ "type": "null" })), ("b.json", json!({ "$id": "a.json" }))];
+    let shell = project(&json!({ "$ref": "a.json" }), &rivals);
     shell.run("check s --bundle").assert_complains(1, "error[duplicate-identifier]");
     let shell = project(&json!({ "$ref": "a.json" }), &[("a.json", json!({ "$schema": DRAFT_7 }))]);
     shell.run("check s --bundle").assert_complains(1, "error[mixed-dialects]");
