@@ -117,11 +117,13 @@ pub(super) struct CompiledSchema {
 pub(crate) fn compile(items: &[Item]) -> Result<Compiled<'_>, Vec<Refusal>> {
     /// About ten thousand distinct subschemas.
     const HUGE_BYTES: usize = 1 << 20;
+    /// For all the shared files of a bundling build. In a cycle, each holds a copy of every other.
+    const SHARED_BYTES: usize = HUGE_BYTES / 4;
 
     let arena = Bump::new();
     let mut compiler = Compiler::new(&arena);
     let (mut schemas, mut refusals) = (Vec::new(), Vec::new());
-    let custom = CustomFormats::of(items);
+    let (custom, mut shared_bytes) = (CustomFormats::of(items), 0);
     for (index, item) in items.iter().enumerate() {
         let named = |name: &str| custom.named(index, name);
         let formats = Asserted::new(item.settings.formats, &named);
@@ -134,9 +136,12 @@ pub(crate) fn compile(items: &[Item]) -> Result<Compiled<'_>, Vec<Refusal>> {
                 }
                 None => compiler.add(&schema.value, formats),
             };
+            let bytes = compiler.size() - before;
+            let is_shared = item.settings.bundles && matches!(item.kind, Kind::Schema(_));
+            shared_bytes += if is_shared { bytes } else { 0 };
+            let is_huge = bytes > HUGE_BYTES || is_shared && shared_bytes > SHARED_BYTES;
             match added {
-                Ok(roots) => schemas
-                    .push(CompiledSchema { roots, is_huge: compiler.size() - before > HUGE_BYTES }),
+                Ok(roots) => schemas.push(CompiledSchema { roots, is_huge }),
                 Err(error) => {
                     refusals.push(Refusal { item: index, is_output: role == "output", error });
                 }

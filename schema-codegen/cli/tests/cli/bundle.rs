@@ -140,6 +140,23 @@ fn a_copy_keeps_its_meaning_or_is_refused() {
 }
 
 #[test]
+fn a_long_cycle_of_files_does_not_square_the_functions() {
+    let functions = |count: usize| {
+        let shell = project(&json!({ "$ref": "0.json" }), &[]);
+        for index in 0..count {
+            let next = json!({ "$ref": format!("{}.json", (index + 1) % count) });
+            let file =
+                json!({ "properties": { format!("p{index}"): { "type": "null" }, "next": next } });
+            shell.write(&format!("s/{index}.json"), file.to_string());
+        }
+        let builder = Builder::new().dir(shell.0.path().join("s")).bundle(true);
+        builder.generate().unwrap().code.matches("fn ").count()
+    };
+    let (fewer, more) = (functions(60), functions(120));
+    assert!(more < 2 * fewer, "{fewer} {more}");
+}
+
+#[test]
 fn a_reference_may_stand_in_an_embedded_resource() {
     let inner =
         json!({ "$id": "inner", "$ref": "#/$defs/a", "$defs": { "a": { "$ref": "a.json" } } });
