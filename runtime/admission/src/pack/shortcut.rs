@@ -92,6 +92,11 @@ fn range(program: &Program, node: &Node) -> Option<NumberRange> {
             NumberCheck::MultipleOf(_) | NumberCheck::Format(_) => return None,
         }
     }
+    if range.has_fractions {
+        // Further out, parsing can round a fraction past the integers on either side of it.
+        const EXACT: i64 = 1 << f64::MANTISSA_DIGITS;
+        (range.min, range.max) = (range.min.max(-EXACT), range.max.min(EXACT));
+    }
     Some(range)
 }
 

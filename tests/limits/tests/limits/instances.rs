@@ -1,6 +1,7 @@
 //! Costly instances, through generated code and the fallback.
 
 use serde_json::{Map, Value, json};
+use toolgate::Validator;
 
 use crate::{Budget, Deep, Engines, confined, only};
 
@@ -181,5 +182,19 @@ fn a_repeated_key_passes_only_if_every_reading_does() {
         let repeats = format!("{{{}\"limit\": 1}}", r#""limit": 1,"#.repeat(100_000));
         assert_eq!(Engines::of("limit").on_text(&repeats), Ok(()));
         assert_eq!(only(Engines::of("not-large").on_text(&repeats)).0, "json");
+    });
+}
+
+#[test]
+fn a_fraction_too_long_for_a_float_is_rounded_in_text_as_in_a_value() {
+    confined(Budget { steps: 1_000, megabytes: 5 }, || {
+        for (schema, text) in [
+            (json!({ "minimum": 100_000_000_000_000_001_i64 }), "100000000000000001.5"),
+            (json!({ "maximum": -100_000_000_000_000_001_i64 }), "-100000000000000001.5"),
+        ] {
+            let validator = Validator::compile(&schema).unwrap();
+            assert!(!validator.is_valid(&text.parse().unwrap()));
+            assert!(!validator.is_valid_json(text.as_bytes()));
+        }
     });
 }
