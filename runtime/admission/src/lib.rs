@@ -95,6 +95,12 @@ impl<'p> Compiler<'p> {
         program.nodes.len() + program.parts.len()
     }
 
+    /// The bytes of the records that the schemas added since the last call use. Those that they
+    /// share with earlier schemas count too.
+    pub fn take_size(&mut self) -> usize {
+        self.shared.writer.take_size()
+    }
+
     /// The program of every schema that was added.
     #[must_use]
     pub fn finish(self) -> Program {

@@ -139,7 +139,8 @@ pub(crate) fn compile(items: &[Item]) -> Result<Compiled<'_>, Vec<Refusal>> {
             let bytes = compiler.size() - before;
             let is_shared = item.settings.bundles && matches!(item.kind, Kind::Schema(_));
             shared_bytes += if is_shared { bytes } else { 0 };
-            let is_huge = bytes > HUGE_BYTES || is_shared && shared_bytes > SHARED_BYTES;
+            let is_huge =
+                compiler.take_size() > HUGE_BYTES || is_shared && shared_bytes > SHARED_BYTES;
             match added {
                 Ok(roots) => schemas.push(CompiledSchema { roots, is_huge }),
                 Err(error) => {
@@ -152,5 +153,34 @@ pub(crate) fn compile(items: &[Item]) -> Result<Compiled<'_>, Vec<Refusal>> {
         Ok(Compiled { items, program: compiler.finish(), schemas, custom })
     } else {
         Err(refusals)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Map, json};
+
+    use super::*;
+
+    #[test]
+    fn a_schema_is_huge_even_if_an_earlier_one_has_the_same_parts() {
+        let properties: Map<_, _> =
+            (0..12_000).map(|n| (format!("p{n}"), json!({ "minimum": n }))).collect();
+        let huge = json!({ "properties": properties });
+        let items =
+            [huge.clone(), json!({ "items": huge }), json!({ "minimum": 1 })].map(|value| Item {
+                ident: quote::format_ident!("SCHEMA"),
+                visibility: Visibility::Inherited,
+                attributes: Vec::new(),
+                name: String::new(),
+                text: String::new(),
+                settings: Settings::default(),
+                kind: Kind::Schema(Schema::new(value, None, false)),
+            });
+        let schemas = compile(&items).ok().unwrap().schemas;
+        assert_eq!(
+            schemas.iter().map(|schema| schema.is_huge).collect::<Vec<_>>(),
+            [true, true, false]
+        );
     }
 }

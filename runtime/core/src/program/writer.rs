@@ -24,20 +24,36 @@ pub struct Writer {
 
 /// Where each distinct run of bytes stands in one array, by its hash.
 #[derive(Default)]
-struct Copies(HashMap<u64, Range<usize>>);
+struct Copies {
+    /// With the last round in which each was asked for.
+    places: HashMap<u64, (Range<usize>, u32)>,
+    round: u32,
+    /// The bytes of the distinct runs that this round has asked for.
+    used: usize,
+}
 
 impl Copies {
     /// Where `wanted` stands in `array`. If nowhere yet, it is taken to follow the array's end.
     fn find_or_add(&mut self, array: &[u8], wanted: &[u8]) -> usize {
         meter::count(1 + wanted.len() / 64);
-        let mut hash = self.0.hasher().hash_one(wanted);
+        let mut hash = self.places.hasher().hash_one(wanted);
         loop {
-            let known = self.0.entry(hash).or_insert(array.len()..array.len() + wanted.len());
+            let at_the_end = (array.len()..array.len() + wanted.len(), u32::MAX);
+            let (known, round) = self.places.entry(hash).or_insert(at_the_end);
             if array.get(known.clone()).is_none_or(|known| known == wanted) {
+                if std::mem::replace(round, self.round) != self.round {
+                    self.used += wanted.len();
+                }
                 return known.start;
             }
             hash = hash.wrapping_add(1);
         }
+    }
+
+    /// Starts a round, and gives what the last one used.
+    fn next_round(&mut self) -> usize {
+        self.round += 1;
+        std::mem::take(&mut self.used)
     }
 
     /// Where the bytes from `start` on stand, once they are dropped if they are a second copy.
@@ -54,7 +70,10 @@ impl Copies {
 impl Default for Writer {
     fn default() -> Self {
         const AN_ORDINARY_TOOL: usize = 32;
-        let copies = || Copies(HashMap::with_capacity_and_hasher(AN_ORDINARY_TOOL, <_>::default()));
+        let copies = || Copies {
+            places: HashMap::with_capacity_and_hasher(AN_ORDINARY_TOOL, <_>::default()),
+            ..Copies::default()
+        };
         let mut parts = Vec::with_capacity(AN_ORDINARY_TOOL * 64);
         // What a table's vacant slots lead to: an entry whose name is longer than any.
         parts.resize(Entry::<Member>::SIZE, u8::MAX);
@@ -81,6 +100,11 @@ impl Writer {
     #[must_use]
     pub fn program(&self) -> &Program {
         &self.program
+    }
+
+    /// The bytes of the distinct records that were added since the last call, new or not.
+    pub fn take_size(&mut self) -> usize {
+        self.nodes.next_round() + self.parts.next_round()
     }
 
     /// The whole program.
