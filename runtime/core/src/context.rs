@@ -188,9 +188,14 @@ impl Context {
     #[cold]
     fn remember(&mut self, node: usize, place: Place, verdict: bool, work_before: u64) {
         const WORTH_AN_ENTRY: u64 = 8;
+        // Without this, a long array of values that each fail some branch would fill the table.
+        const ROOM_FOR_CHEAP_FAILURES: usize = 1 << 16;
         let state = self.state();
         let remembered = state.remembered.get_or_insert_default();
-        if state.work - work_before >= WORTH_AN_ENTRY || remembered.keeps_failures && !verdict {
+        let has_room = remembered.verdicts.len() < ROOM_FOR_CHEAP_FAILURES;
+        if state.work - work_before >= WORTH_AN_ENTRY
+            || remembered.keeps_failures && !verdict && has_room
+        {
             remembered.verdicts.insert((node, place), verdict);
             state.work = work_before;
         }
@@ -218,7 +223,7 @@ impl Context {
         self.0.as_ref().map(culprit) == Some(ptr::from_ref(child).addr())
     }
 
-    /// From now on, remembers every guard that fails. A report asks about those at each level.
+    /// From now on, remembers the guards that fail. A report asks about those at each level.
     pub(crate) fn keep_failures(&mut self) {
         self.state().remembered.get_or_insert_default().keeps_failures = true;
     }

@@ -47,6 +47,8 @@ pub(super) struct Explainer<'a> {
     /// The nodes and values that choosing among branches has looked at.
     pub spent: usize,
     faults_tried: u32,
+    /// Faults that were put into words, including those that read like an earlier one.
+    faults_worded: u32,
     /// Made at the first guard.
     guarded: Option<Box<Guarded<'a>>>,
     /// Set once a limit has been reported: verdicts mean nothing after that.
@@ -76,6 +78,7 @@ impl<'a> Explainer<'a> {
             trial: None,
             spent: 0,
             faults_tried: 0,
+            faults_worded: 0,
             guarded: None,
             is_over: false,
         };
@@ -154,6 +157,8 @@ impl<'a> Explainer<'a> {
         const PATH_BYTES: usize = 800;
         const SCHEMA_PATH_BYTES: usize = 500;
         const MESSAGE_BYTES: usize = 640;
+        // Names are cut short, so any number of faults can read the same and never fill a report.
+        const MOST_WORDED: u32 = 500;
 
         // A keyword that reached a limit has not really failed.
         let limit = self.cx.limit().map(Fault::Limit);
@@ -175,6 +180,10 @@ impl<'a> Explainer<'a> {
         };
         let keyword = if self.is_over { "limit" } else { schema.last_keyword().unwrap_or("false") };
         self.report.push(Violation::new(keyword, write_schema_path, write_path, write_message));
+        self.faults_worded += 1;
+        if self.faults_worded == MOST_WORDED {
+            self.report.close();
+        }
     }
 
     /// Reports a limit if one has been reached. True if the walk should stop.

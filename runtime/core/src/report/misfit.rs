@@ -8,13 +8,13 @@ use super::{Violation, Violations};
 pub(crate) struct Misfit {
     /// It holds no value of the instance.
     pub message: String,
-    steps_backwards: Vec<Step>,
+    keys_backwards: Vec<Key>,
     /// The report of a generated type, if that has refused the value.
     refusal: Option<Box<Violations>>,
 }
 
 #[derive(Debug)]
-enum Step {
+enum Key {
     Name(String),
     Index(usize),
 }
@@ -22,7 +22,7 @@ enum Step {
 impl Misfit {
     #[cold]
     pub fn new(message: String) -> Self {
-        Self { message, steps_backwards: Vec::new(), refusal: None }
+        Self { message, keys_backwards: Vec::new(), refusal: None }
     }
 
     #[cold]
@@ -39,20 +39,20 @@ impl Misfit {
 
     #[cold]
     pub fn in_member(&mut self, name: &str) {
-        self.steps_backwards.push(Step::Name(name.to_owned()));
+        self.keys_backwards.push(Key::Name(name.to_owned()));
     }
 
     #[cold]
     pub fn in_item(&mut self, index: usize) {
-        self.steps_backwards.push(Step::Index(index));
+        self.keys_backwards.push(Key::Index(index));
     }
 
     #[cold]
     pub fn report(&self) -> Violations {
-        if let (Some(report), []) = (&self.refusal, &*self.steps_backwards) {
+        if let (Some(report), []) = (&self.refusal, &*self.keys_backwards) {
             return Violations::clone(report);
         }
-        let path = |out: &mut String| write_path(&Trail::ROOT, &self.steps_backwards, out);
+        let path = |out: &mut String| write_path(&Trail::ROOT, &self.keys_backwards, out);
         let mut report = Violations::default();
         report.push(Violation::new(
             "representation",
@@ -64,12 +64,12 @@ impl Misfit {
     }
 }
 
-fn write_path(trail: &Trail<'_>, steps_backwards: &[Step], out: &mut String) {
+fn write_path(trail: &Trail<'_>, keys_backwards: &[Key], out: &mut String) {
     const MOST_BYTES: usize = 400;
-    match steps_backwards {
+    match keys_backwards {
         [] => trail.write(out, MOST_BYTES),
-        [rest @ .., Step::Name(name)] => write_path(&trail.then(Segment::Name(name)), rest, out),
-        [rest @ .., Step::Index(index)] => {
+        [rest @ .., Key::Name(name)] => write_path(&trail.then(Segment::Name(name)), rest, out),
+        [rest @ .., Key::Index(index)] => {
             write_path(&trail.then(Segment::Index(*index)), rest, out);
         }
     }

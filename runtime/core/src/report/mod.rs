@@ -5,6 +5,7 @@
 //!
 //! A report never holds a value of the instance, since arguments hold secrets.
 
+mod bulk;
 mod containers;
 mod explain;
 mod fault;

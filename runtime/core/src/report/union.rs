@@ -6,6 +6,7 @@ use std::cmp::Reverse;
 use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
 
+use super::bulk::{bulk, is_bulky};
 use super::explain::{Explainer, Site};
 use super::fault::{Fault, Listed};
 use super::location::Segment;
@@ -61,6 +62,12 @@ const MOST_ALTERNATIVES: usize = 64;
 /// only that no branch matches. Real schemas need a few thousand.
 const MOST_SPENT: usize = 1 << 20;
 
+/// So many values of the instance count as one of those.
+const VALUES_TO_A_NODE: usize = 16;
+
+/// With more branches than this, it is worth measuring a value before reading it once for each.
+const FEW_BRANCHES: usize = 8;
+
 /// A branch, with its position in the union.
 type Branch = (usize, NodeId);
 type Branches = SmallVec<[Branch; 8]>;
@@ -84,8 +91,11 @@ impl<'a> Explainer<'a> {
         let (keyword, wanted) = if is_exclusive { ("oneOf", 2) } else { ("anyOf", 1) };
         let site = &Site { schema: &site.schema.then(Segment::Keyword(keyword)), ..*site };
         let each = self.program.list(branches).enumerate();
+        let is_costly = branches.len() > FEW_BRANCHES && is_bulky(site.value);
         let mut matches = each
-            .filter(|&(_, branch)| self.holds(branch, site))
+            .filter(|&(_, branch)| {
+                !(is_costly && self.is_ruled_out(branch, site)) && self.holds(branch, site)
+            })
             .map(|(index, _)| index)
             .take(wanted);
         match (matches.next(), matches.next()) {
@@ -95,6 +105,22 @@ impl<'a> Explainer<'a> {
             (None, _) if self.spent > MOST_SPENT => self.state(site, &Fault::NoBranch),
             (None, _) => self.no_branch_matches(branches, site),
         }
+    }
+
+    /// Whether an object fails `branch` for a reason that shows without reading its bulky members.
+    /// The verdict went straight to a branch by its tag, so a report must not read them for each.
+    #[cold]
+    fn is_ruled_out<J: Json>(&mut self, branch: NodeId, site: &Site<'a, '_, J>) -> bool {
+        let (program, View::Object(members)) = (self.program, site.value) else { return false };
+        self.rules(branch, false).into_iter().map(|rule| program.get(rule)).any(|rule| {
+            program.list(rule.required).any(|name| !members.has(program.text(name)))
+                || rule.properties(program).any(|(name, node)| {
+                    members.member(name).is_some_and(|value| {
+                        (!is_bulky(value.view()) || self.outline().list(node, &mut Vec::new()))
+                            && !self.interpreter().child_holds(node, value, self.cx, site.depth)
+                    })
+                })
+        })
     }
 
     fn no_branch_matches<J: Json>(&mut self, branches: List<NodeId>, site: &Site<'a, '_, J>) {
@@ -230,7 +256,7 @@ impl<'a> Explainer<'a> {
         let (program, rules) = (self.program, self.rules(node, true));
         let is_known =
             |name| rules.iter().any(|&rule| program.get(rule).members.get(program, name).is_some());
-        self.spent += members.count() * rules.len() / 16;
+        self.spent += members.count() * rules.len() / VALUES_TO_A_NODE;
         members.each().filter(|&(name, _)| is_known(name)).count()
     }
 
@@ -238,6 +264,14 @@ impl<'a> Explainer<'a> {
     fn closest<J: Json>(&mut self, candidates: &[Branch], site: &Site<'a, '_, J>) {
         if let [(index, node)] = *candidates {
             return self.beneath(node, site, &[Segment::Index(index)]);
+        }
+        if candidates.len() > FEW_BRANCHES {
+            let values = bulk(site.value, MOST_SPENT * VALUES_TO_A_NODE);
+            self.spent +=
+                (values / VALUES_TO_A_NODE).saturating_mul(candidates.len()).min(MOST_SPENT);
+            if self.spent > MOST_SPENT {
+                return self.state(site, &Fault::NoBranch);
+            }
         }
         let distances: SmallVec<[_; 4]> =
             candidates.iter().map(|&(_, node)| self.distance(node, site)).collect();

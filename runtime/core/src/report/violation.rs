@@ -147,6 +147,11 @@ impl Violations {
         }
     }
 
+    /// Takes no further violation, and says that there are more.
+    pub(super) fn close(&mut self) {
+        self.has_more = true;
+    }
+
     /// The same report, with each schema path as `written` gives it.
     #[cold]
     pub(super) fn relocated(self, written: &dyn Fn(&str) -> String) -> Self {

@@ -60,3 +60,65 @@ fn the_way_down_to_a_fault_is_not_judged_again_at_each_level() {
         }
     });
 }
+
+/// A union of `count` objects that have the same list, and the `properties` for their number.
+fn union_of(count: usize, properties: impl Fn(usize) -> Value, required: &[&str]) -> Validator {
+    let branch = |number| {
+        let mut branch = json!({ "properties": properties(number), "required": required });
+        branch["properties"]["items"] = json!({ "items": { "minimum": 0 } });
+        branch
+    };
+    Validator::compile(&json!({ "anyOf": (0..count).map(branch).collect::<Value>() })).unwrap()
+}
+
+#[test]
+fn a_bulky_member_is_not_read_for_each_branch_of_a_tagged_union() {
+    confined(Budget { steps: 700_000, megabytes: 40 }, || {
+        let tagged = |number| json!({ "kind": { "const": number }, "name": { "type": "string" } });
+        let (validator, items) = (union_of(300, tagged, &["kind"]), vec![1; 100_000]);
+        for (call, keyword, path) in [
+            (json!({ "items": items, "kind": 5, "name": 1 }), "type", "/name"),
+            (json!({ "items": items, "kind": items }), "anyOf", "/kind"),
+            (json!({ "items": items }), "anyOf", ""),
+        ] {
+            assert_eq!(only(validator.validate(&call)), (keyword, path.to_owned()));
+        }
+    });
+}
+
+#[test]
+fn a_bulky_value_is_not_tried_against_each_branch_of_a_wide_union() {
+    confined(Budget { steps: 220_000, megabytes: 20 }, || {
+        let validator = union_of(300, |number| json!({ "count": { "minimum": number } }), &[]);
+        let call = |length| json!({ "count": -1, "items": vec![1; length] });
+        assert_eq!(only(validator.validate(&call(200))), ("minimum", "/count".to_owned()));
+        assert_eq!(only(validator.validate(&call(100_000))), ("anyOf", String::new()));
+    });
+}
+
+#[test]
+fn faults_that_read_the_same_end_a_report() {
+    confined(Budget { steps: 2_500_000, megabytes: 20 }, || {
+        let schema = json!({ "additionalProperties": { "enum": (0..2000).collect::<Value>() } });
+        let long = "x".repeat(200);
+        let call: Map<_, _> = (0..10_000).map(|n| (format!("{long}{n}"), json!(-1))).collect();
+        let report = Validator::compile(&schema).unwrap().validate(&call.into()).unwrap_err();
+        assert_eq!((report.len(), report.has_more()), (1, true));
+    });
+}
+
+#[test]
+fn a_report_does_not_remember_every_branch_that_an_item_fails() {
+    confined(Budget { steps: 6_500_000, megabytes: 32 }, || {
+        let schema = json!({
+            "properties": { "a": { "$ref": "#" }, "items": { "items": { "not": { "$ref": "#" } } } },
+            "required": ["items"],
+            "maxProperties": 2,
+        });
+        let items = vec![json!({}); 400_000];
+        let mut call = json!({ "items": [], "a": { "items": [], "b": 1, "c": 1 } });
+        call["a"]["items"] = items.into();
+        let outcome = Validator::compile(&schema).unwrap().validate(&call);
+        assert_eq!(only(outcome), ("maxProperties", "/a".to_owned()));
+    });
+}
