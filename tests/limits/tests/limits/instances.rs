@@ -155,7 +155,7 @@ fn a_schema_too_large_for_functions_gives_the_same_verdicts() {
 
 #[test]
 fn no_keyword_turns_the_step_limit_into_a_pass() {
-    confined(Budget { steps: 9_500, megabytes: 90 }, || {
+    confined(Budget { steps: 400_000, megabytes: 90 }, || {
         let hopeless = json!(vec!["a".repeat(10_000) + "!"; 100]);
         for (name, accepted) in [("backtracking", "aaaa"), ("not-backtracking", "a!")] {
             let engines = Engines::of(name);

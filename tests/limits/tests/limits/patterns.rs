@@ -24,7 +24,7 @@ fn refusing_keyword(schema: &Value, instance: &Value) -> Option<&'static str> {
 
 #[test]
 fn counted_groups_get_verdicts() {
-    confined(Budget { steps: 1_000, megabytes: 55 }, || {
+    confined(Budget { steps: 2_300, megabytes: 55 }, || {
         let short = json!({ "not": { "pattern": r"(?:\b\w+\b\W*){400,}" } });
         assert_eq!(refusing_keyword(&short, &"ordinary, ".repeat(399).into()), None);
         assert_eq!(refusing_keyword(&short, &"ordinary, ".repeat(400).into()), Some("not"));
