@@ -12,6 +12,7 @@ use crate::equality::first_repeat;
 use crate::limit::{Limit, MAX_DEPTH, MAX_OPEN_GUARDS};
 use crate::meter;
 use crate::pattern::{self, Matcher};
+use crate::program::At;
 use crate::stack::{self, Allowance};
 use crate::types::Types;
 use crate::view::{Json, Place};
@@ -31,8 +32,9 @@ struct State {
     stack: Allowance,
     pattern_steps: pattern::Budget,
     remembered: Option<Box<Remembered>>,
-    /// The address of the child that failed last at each depth, or at one so many levels away.
-    culprits: [usize; CULPRITS],
+    /// The child that failed last at each depth, or at one so many levels away: its address, and
+    /// the offset of the rule that its container was checked against.
+    culprits: [(usize, usize); CULPRITS],
 }
 
 const CULPRITS: usize = 8;
@@ -54,7 +56,7 @@ impl State {
             stack,
             pattern_steps: pattern::Budget::default(),
             remembered: None,
-            culprits: [0; CULPRITS],
+            culprits: [(0, 0); CULPRITS],
         }
     }
 }
@@ -207,20 +209,39 @@ impl Context {
         self.state();
     }
 
-    /// Fails because of `child`, a member or item of what is `depth` levels down.
+    /// Fails because of `child`, the first member or item of what is `depth` levels down to break
+    /// the rule `at` a place.
     #[inline]
-    pub(crate) fn blame<J>(&mut self, child: &J, depth: u32) -> bool {
+    pub(crate) fn blame<J, R>(&mut self, child: &J, at: At<R>, depth: u32) -> bool {
         if let Some(state) = &mut self.0 {
-            state.culprits[depth as usize % CULPRITS] = ptr::from_ref(child).addr();
+            state.culprits[depth as usize % CULPRITS] = (ptr::from_ref(child).addr(), at.offset());
         }
         false
+    }
+
+    #[inline]
+    fn culprit(&self, depth: u32) -> (usize, usize) {
+        self.0.as_ref().map_or((0, 0), |state| state.culprits[depth as usize % CULPRITS])
     }
 
     /// Whether `child` has just failed some check, and so is likely to be invalid.
     #[inline]
     pub(crate) fn is_blamed<J>(&self, child: &J, depth: u32) -> bool {
-        let culprit = |state: &State| state.culprits[depth as usize % CULPRITS];
-        self.0.as_ref().map(culprit) == Some(ptr::from_ref(child).addr())
+        self.culprit(depth).0 == ptr::from_ref(child).addr()
+    }
+
+    /// How many of the `children` are known to have passed the rule `at` a place.
+    #[inline]
+    pub(crate) fn passed<'v, J: 'v, R>(
+        &self,
+        mut children: impl Iterator<Item = &'v J>,
+        at: At<R>,
+        depth: u32,
+    ) -> usize {
+        if self.culprit(depth).1 != at.offset() || self.limit().is_some() {
+            return 0;
+        }
+        children.position(|child| self.is_blamed(child, depth)).unwrap_or(0)
     }
 
     /// From now on, remembers the guards that fail. A report asks about those at each level.

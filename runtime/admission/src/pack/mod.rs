@@ -21,6 +21,7 @@ const HEAVIEST: u32 = 48;
 
 /// Writes both forms of the schema that starts at `root`.
 pub(crate) fn pack(writer: &mut Writer, mut source: Simplifier<'_>, root: NodeId) -> Roots {
+    writer.reserve(source.drafts.len());
     let mut pass = Pass::new(writer, &mut source, None);
     let verdict = pass.walk(root);
     let (scannable, states) = (!pass.parts.has_budgeted_pattern, pass.states);
@@ -39,18 +40,25 @@ struct Cost {
     weight: u32,
     /// Whether a limit can be reached.
     is_limited: bool,
+    /// Whether anything from here on may differ between the two forms of the schema.
+    may_differ: bool,
 }
 
 impl Cost {
-    const GUARD: Self = Self { weight: 1, is_limited: true };
+    const LEAF: Self = Self { weight: 1, is_limited: false, may_differ: false };
+    const GUARD: Self = Self { weight: 1, is_limited: true, may_differ: true };
 
     fn limited_if(is_limited: bool) -> Self {
-        Self { weight: 0, is_limited }
+        Self { is_limited, ..Self::default() }
     }
 
     /// Of two things that both check a value.
     fn and(self, other: Self) -> Self {
-        Self { weight: self.weight + other.weight, is_limited: self.is_limited || other.is_limited }
+        Self {
+            weight: self.weight + other.weight,
+            is_limited: self.is_limited || other.is_limited,
+            may_differ: self.may_differ || other.may_differ,
+        }
     }
 
     /// Of two things of which only one does.
@@ -97,11 +105,18 @@ impl<'a, 'p> Pass<'a, 'p> {
         source: &'p mut Simplifier<'a>,
         simplified: Option<Vec<State>>,
     ) -> Self {
+        let keep = |state: &State| match *state {
+            State::Packed((_, cost)) if !cost.may_differ => *state,
+            _ => State::Unseen,
+        };
         let mut states = Vec::with_capacity(source.drafts.len());
-        states.extend(
-            [program::NodeId::ANY, program::NodeId::NEVER]
-                .map(|id| State::Packed((id, Cost::default()))),
-        );
+        match &simplified {
+            Some(earlier) => states.extend(earlier.iter().map(keep)),
+            None => states.extend(
+                [program::NodeId::ANY, program::NodeId::NEVER]
+                    .map(|id| packed(id, Cost::default())),
+            ),
+        }
         Self {
             writer,
             source,
@@ -114,21 +129,12 @@ impl<'a, 'p> Pass<'a, 'p> {
     }
 
     fn walk(&mut self, root: NodeId) -> program::NodeId {
-        let (mut tasks, mut waiting) = (vec![Task::Enter(root)], Vec::new());
+        let (mut tasks, mut waiting) =
+            (Vec::with_capacity(self.source.drafts.len() + 4), Vec::new());
+        tasks.push(Task::Enter(root));
         while let Some(task) = tasks.pop() {
             match task {
-                Task::Enter(draft) => {
-                    let draft = self.choose(draft);
-                    if let State::Unseen = self.states[draft.index()] {
-                        self.states[draft.index()] = State::Open(None);
-                        if self.rules_of(draft).any(|rule| self.rules.get(&rule) == Some(&false)) {
-                            // Its own rule leads to it, which is a cycle too. It must wait for the rule.
-                            waiting.push(draft);
-                        } else {
-                            self.open(draft, &mut tasks);
-                        }
-                    }
-                }
+                Task::Enter(draft) => waiting.extend(self.enter(draft, &mut tasks)),
                 Task::Leave(draft) => self.close(draft),
             }
             if tasks.is_empty()
@@ -138,6 +144,23 @@ impl<'a, 'p> Pass<'a, 'p> {
             }
         }
         self.node(root).0
+    }
+
+    /// Packs `draft` or plans to. Gives it back if it must wait for a rule that is being packed.
+    fn enter(&mut self, draft: NodeId, tasks: &mut Vec<Task>) -> Option<NodeId> {
+        let draft = self.choose(draft);
+        let State::Unseen = self.states[draft.index()] else { return None };
+        if let Some(types) = self.only_types(draft) {
+            self.states[draft.index()] = packed(self.writer.node_of_type(types), Cost::LEAF);
+            return None;
+        }
+        self.states[draft.index()] = State::Open(None);
+        // If its own rule leads to it, that is a cycle too.
+        if self.rules_of(draft).any(|rule| self.rules.get(&rule) == Some(&false)) {
+            return Some(draft);
+        }
+        self.open(draft, tasks);
+        None
     }
 
     /// The draft that stands for `draft` in this form.
@@ -163,6 +186,13 @@ impl<'a, 'p> Pass<'a, 'p> {
             object: node.object.filter(|_| allows(Types::OBJECT)),
             ..node
         }
+    }
+
+    /// The types of a draft that asks nothing else. A lone `integer` needs a shortcut, so it is not one.
+    fn only_types(&self, draft: NodeId) -> Option<Types> {
+        let node = &self.source.drafts[draft];
+        let splits_numbers = node.types.and(Types::NUMBER) == Types::INTEGER;
+        (*node == Node::of_type(node.types) && !splits_numbers).then_some(node.types)
     }
 
     fn rules_of(&self, draft: NodeId) -> impl Iterator<Item = usize> + use<> {
@@ -197,22 +227,25 @@ impl<'a, 'p> Pass<'a, 'p> {
             let guard = self.guard(id);
             self.writer.fill_node(reserved, guard);
         }
-        self.states[draft.index()] = State::Packed(if cost.weight > HEAVIEST {
+        self.states[draft.index()] = if cost.weight > HEAVIEST {
             let guard = self.guard(id);
             let shortcut = Shortcut::Clause(guard.logic.start);
-            (program::NodeId::new(self.writer.node(guard), Types::NONE, shortcut), Cost::GUARD)
-        } else if id == program::NodeId::ANY || id == program::NodeId::NEVER {
-            (id, Cost::default())
+            packed(
+                program::NodeId::new(self.writer.node(guard), Types::NONE, shortcut),
+                Cost::GUARD,
+            )
         } else {
-            (id, cost)
-        });
+            packed(id, cost)
+        };
     }
 
     /// What an edge to `draft`, which has been entered, points at.
     fn node(&mut self, draft: NodeId) -> Packed<program::NodeId> {
-        let draft = self.choose(draft);
+        let (written, draft) = (draft, self.choose(draft));
         match self.states[draft.index()] {
-            State::Packed(packed) => packed,
+            State::Packed((id, cost)) => {
+                (id, Cost { may_differ: cost.may_differ || draft != written, ..cost })
+            }
             State::Open(Some(guard)) => (guard, Cost::GUARD),
             State::Open(None) | State::Unseen => {
                 // Its target is filled in once there is one.
@@ -240,6 +273,14 @@ impl<'a, 'p> Pass<'a, 'p> {
             State::Unseen | State::Open(_) => None,
         }
     }
+}
+
+fn packed(id: program::NodeId, cost: Cost) -> State {
+    let is_free = id == program::NodeId::ANY || id == program::NodeId::NEVER;
+    State::Packed((
+        id,
+        if is_free { Cost { may_differ: cost.may_differ, ..Cost::default() } } else { cost },
+    ))
 }
 
 fn address<T: ?Sized>(part: &T) -> usize {

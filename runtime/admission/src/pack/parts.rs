@@ -66,7 +66,7 @@ impl Pass<'_, '_> {
             logic: self.writer.list(clauses),
             simplified: None,
         };
-        let own = Cost { weight: 1, ..string_cost };
+        let own = Cost { may_differ: !draft.logic.is_empty(), ..Cost::LEAF.and(string_cost) };
         (node, draft.unconstrained(), own.and(array_cost.or(object_cost)).and(logic_cost))
     }
 
@@ -158,7 +158,7 @@ impl Pass<'_, '_> {
         let (additional, mut cost) = self.node(draft.additional);
         let (names, names_cost) = Some(self.node(draft.names))
             .filter(|(id, _)| !id.plain().contains(Types::STRING))
-            .unwrap_or((ANY, Cost::default()));
+            .unwrap_or((ANY, Cost { may_differ: draft.names != NodeId::ANY, ..Cost::default() }));
         cost = cost.or(names_cost);
         let mut declared = Vec::with_capacity(draft.properties.len() + draft.required.len());
         for &(name, node) in draft.properties {

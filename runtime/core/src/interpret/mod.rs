@@ -243,14 +243,21 @@ impl Interpreter<'_> {
             return self.unusual_array(at, items, cx, depth);
         }
         let plain = items.iter().take_while(|item| item.is_covered_by(rule.rest.plain())).count();
-        plain == items.len() || self.each_item(rule.rest, &items[plain..], cx, depth)
+        plain == items.len() || self.each_item(at, &items[plain..], cx, depth)
     }
 
     #[inline(never)]
-    fn each_item<J: Json>(self, id: NodeId, items: &[J], cx: &mut Context, depth: u32) -> bool {
+    fn each_item<J: Json>(
+        self,
+        at: At<ArrayRule>,
+        items: &[J],
+        cx: &mut Context,
+        depth: u32,
+    ) -> bool {
+        let id = self.program.get(at).rest;
         for item in items {
             if !self.child_holds(id, item, cx, depth) {
-                return cx.blame(item, depth);
+                return cx.blame(item, at, depth);
             }
         }
         true
@@ -268,7 +275,7 @@ impl Interpreter<'_> {
         let rest = items.get(rule.prefix.len()..).unwrap_or_default();
         let mut prefix = self.program.list(rule.prefix).zip(items);
         prefix.all(|(node, item)| self.child_holds(node, item, cx, depth))
-            && (rule.rest == NodeId::ANY || self.each_item(rule.rest, rest, cx, depth))
+            && (rule.rest == NodeId::ANY || self.each_item(at, rest, cx, depth))
             && self.compare_items(at, items, cx, depth)
     }
 
@@ -310,11 +317,11 @@ impl Interpreter<'_> {
             }
             if member.only == NodeId::BY_NAME {
                 let Some(required_bit) = self.unusual_member(at, name, value, cx, depth) else {
-                    return cx.blame(value, depth);
+                    return cx.blame(value, at, depth);
                 };
                 found |= required_bit;
             } else if !self.beyond_type(member.only, value, cx, depth + 1) {
-                return cx.blame(value, depth);
+                return cx.blame(value, at, depth);
             }
         }
         found == rule().required_mask

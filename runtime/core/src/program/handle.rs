@@ -6,7 +6,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 
-use super::record::{Record, record, take};
+use super::record::{Record, put, record, take};
 
 /// Where a record is among a program's parts. Equal records are stored once, so equal places mean
 /// equal contents.
@@ -76,7 +76,7 @@ impl<T> Record for At<T> {
     }
 
     #[inline]
-    fn write(self, out: &mut Vec<u8>) {
+    fn write(self, out: &mut [u8]) {
         self.0.write(out);
     }
 }
@@ -127,9 +127,9 @@ impl<T: Copy> Record for List<T> {
     }
 
     #[inline]
-    fn write(self, out: &mut Vec<u8>) {
-        self.start.write(out);
-        self.length.write(out);
+    fn write(self, mut out: &mut [u8]) {
+        put(self.start, &mut out);
+        put(self.length, &mut out);
     }
 }
 

@@ -100,7 +100,7 @@ impl Record for DependencyKeyword {
         Self(u8::read(bytes))
     }
 
-    fn write(self, out: &mut Vec<u8>) {
+    fn write(self, out: &mut [u8]) {
         self.0.write(out);
     }
 }

@@ -195,7 +195,7 @@ impl Record for NodeId {
     }
 
     #[inline]
-    fn write(self, out: &mut Vec<u8>) {
+    fn write(self, out: &mut [u8]) {
         self.0.write(out);
     }
 }

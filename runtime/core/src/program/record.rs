@@ -15,8 +15,8 @@ pub trait Record: Copy {
     /// The value in `bytes`, of which there are just so many.
     fn read(bytes: &[u8]) -> Self;
 
-    /// Appends the value's bytes.
-    fn write(self, out: &mut Vec<u8>);
+    /// Writes the value over `out`, which is just so many zeros.
+    fn write(self, out: &mut [u8]);
 }
 
 /// Reads the next field of a record.
@@ -25,6 +25,14 @@ pub(super) fn take<T: Record>(bytes: &mut &[u8]) -> T {
     let (field, rest) = bytes.split_at(T::SIZE);
     *bytes = rest;
     T::read(field)
+}
+
+/// Writes the next field of a record.
+#[inline]
+pub(super) fn put<T: Record>(field: T, out: &mut &mut [u8]) {
+    let (own, rest) = std::mem::take(out).split_at_mut(T::SIZE);
+    field.write(own);
+    *out = rest;
 }
 
 pub(super) const fn largest(mut sizes: &[usize]) -> usize {
@@ -56,8 +64,8 @@ macro_rules! record {
             }
 
             #[inline]
-            fn write(self, out: &mut Vec<u8>) {
-                $(self.$field.write(out);)*
+            fn write(self, mut out: &mut [u8]) {
+                $(super::record::put(self.$field, &mut out);)*
             }
         }
     };
@@ -87,15 +95,13 @@ macro_rules! record {
                     }
                 }
 
-                fn write(self, out: &mut Vec<u8>) {
-                    let end = out.len() + Self::SIZE;
+                fn write(self, mut out: &mut [u8]) {
                     match self {
                         $(Self::$variant $(($($field),*))? => {
-                            out.push(Tag::$variant as u8);
-                            $($($field.write(out);)*)?
+                            super::record::put(Tag::$variant as u8, &mut out);
+                            $($(super::record::put($field, &mut out);)*)?
                         })*
                     }
-                    out.resize(end, 0);
                 }
             }
         };
@@ -114,8 +120,8 @@ macro_rules! numbers {
             }
 
             #[inline]
-            fn write(self, out: &mut Vec<u8>) {
-                out.extend_from_slice(&self.to_le_bytes());
+            fn write(self, out: &mut [u8]) {
+                out.copy_from_slice(&self.to_le_bytes());
             }
         }
     )*};
@@ -130,8 +136,9 @@ impl Record for bool {
         bytes[0] != 0
     }
 
-    fn write(self, out: &mut Vec<u8>) {
-        out.push(self.into());
+    #[inline]
+    fn write(self, out: &mut [u8]) {
+        out[0] = self.into();
     }
 }
 
@@ -143,8 +150,9 @@ impl Record for Types {
         Self(bytes[0])
     }
 
-    fn write(self, out: &mut Vec<u8>) {
-        out.push(self.0);
+    #[inline]
+    fn write(self, out: &mut [u8]) {
+        out[0] = self.0;
     }
 }
 
@@ -160,8 +168,8 @@ impl Record for Num {
         }
     }
 
-    fn write(self, out: &mut Vec<u8>) {
-        matches!(self, Self::Float(_)).write(out);
+    fn write(self, mut out: &mut [u8]) {
+        put(matches!(self, Self::Float(_)), &mut out);
         match self {
             Self::Int(int) => int.write(out),
             Self::Float(float) => i128::from(float.to_bits()).write(out),
@@ -178,11 +186,10 @@ impl<T: Record> Record for Option<T> {
     }
 
     #[inline]
-    fn write(self, out: &mut Vec<u8>) {
-        self.is_some().write(out);
-        match self {
-            Some(value) => value.write(out),
-            None => out.resize(out.len() + T::SIZE, 0),
+    fn write(self, mut out: &mut [u8]) {
+        if let Some(value) = self {
+            put(true, &mut out);
+            value.write(out);
         }
     }
 }

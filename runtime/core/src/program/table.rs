@@ -116,7 +116,8 @@ pub(crate) enum Glance<T> {
 impl<T: Record> Table<T> {
     /// Writes the table of `pairs`. Where a name repeats, its first value is kept.
     pub fn new(writer: &mut Writer, mut pairs: Vec<(Text, T)>) -> Self {
-        const MULTIPLIERS_TRIED: usize = 16;
+        /// A larger table has some collisions whatever its multiplier is.
+        const MOST_SLOTS_TO_TUNE: usize = 256;
 
         let name = |text| writer.program().text(text);
         pairs.sort_by_key(|&(text, _)| name(text));
@@ -137,7 +138,7 @@ impl<T: Record> Table<T> {
         let multipliers =
             std::iter::successors(Some(GOLDEN_RATIO), |last| Some(last.wrapping_mul(GOLDEN_RATIO)));
         let mut best = (usize::MAX, GOLDEN_RATIO);
-        for multiplier in multipliers.take(MULTIPLIERS_TRIED) {
+        for multiplier in multipliers.take(if count <= MOST_SLOTS_TO_TUNE { 16 } else { 2 }) {
             best = best.min((fill(multiplier), multiplier));
             if best.0 == 0 {
                 break;

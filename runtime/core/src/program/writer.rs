@@ -4,10 +4,11 @@ use std::hash::BuildHasher;
 use std::ops::Range;
 
 use foldhash::HashMap;
+use smallvec::SmallVec;
 
 use super::{
-    At, Const, Entry, FormatId, List, Member, Named, Node, NodeId, Pattern, Program, Record, Text,
-    Types,
+    At, Const, Entry, FormatId, List, Member, Named, Node, NodeId, Pattern, Program, Record,
+    Shortcut, Text, Types,
 };
 use crate::format::Format;
 use crate::meter;
@@ -20,6 +21,7 @@ pub struct Writer {
     nodes: Copies,
     parts: Copies,
     pool: Copies,
+    by_type: SmallVec<[NodeId; 8]>,
 }
 
 /// Where each distinct run of bytes stands in one array, by its hash.
@@ -83,7 +85,13 @@ impl Default for Writer {
             pool: String::with_capacity(AN_ORDINARY_TOOL * 8).into(),
             formats: Vec::new().into(),
         };
-        let mut writer = Self { program, nodes: copies(), parts: copies(), pool: copies() };
+        let mut writer = Self {
+            program,
+            nodes: copies(),
+            parts: copies(),
+            pool: copies(),
+            by_type: SmallVec::new(),
+        };
         writer.node(Node::of_type(Types::ALL));
         writer.node(Node::of_type(Types::NONE));
         writer
@@ -94,6 +102,14 @@ impl Writer {
     /// An offset or a length as a program stores it.
     pub(super) fn narrow(offset: usize) -> u32 {
         offset.try_into().expect("a schema's limits keep a catalog's program far below 4 GiB")
+    }
+
+    /// Makes room for a schema of so many `subschemas`.
+    pub fn reserve(&mut self, subschemas: usize) {
+        const BYTES_EACH: usize = 128;
+        self.program.parts.to_mut().reserve(subschemas * BYTES_EACH);
+        self.parts.0.reserve(subschemas);
+        self.pool.0.reserve(subschemas);
     }
 
     /// What has been written so far.
@@ -109,7 +125,8 @@ impl Writer {
 
     /// The whole program.
     #[must_use]
-    pub fn finish(self) -> Program {
+    pub fn finish(mut self) -> Program {
+        self.program.parts.to_mut().shrink_to_fit();
         self.program
     }
 
@@ -132,11 +149,16 @@ impl Writer {
     }
 
     /// Adds a list of records.
+    #[inline]
     pub fn list<T: Record>(&mut self, records: impl IntoIterator<Item = T>) -> List<T> {
+        let mut records = records.into_iter().peekable();
+        if records.peek().is_none() {
+            return List::EMPTY;
+        }
         let parts = self.program.parts.to_mut();
         let start = parts.len();
         for record in records {
-            record.write(parts);
+            append(parts, record);
         }
         self.share_list(start)
     }
@@ -198,23 +220,38 @@ impl Writer {
     pub fn node(&mut self, node: Node) -> usize {
         let nodes = self.program.nodes.to_mut();
         let start = nodes.len();
-        node.write(nodes);
+        append(nodes, node);
         self.nodes.share(nodes, start) / Node::SIZE
     }
 
     /// Keeps a position for a node that others must name before it can be written.
     pub fn reserve_node(&mut self) -> usize {
         let nodes = self.program.nodes.to_mut();
-        Node::of_type(Types::NONE).write(nodes);
+        append(nodes, Node::of_type(Types::NONE));
         nodes.len() / Node::SIZE - 1
     }
 
     /// Writes a node that was reserved.
     pub fn fill_node(&mut self, id: NodeId, node: Node) {
-        let nodes = self.program.nodes.to_mut();
-        let end = nodes.len();
-        node.write(nodes);
-        nodes.copy_within(end.., id.index() * Node::SIZE);
-        nodes.truncate(end);
+        let bytes = &mut self.program.nodes.to_mut()[id.index() * Node::SIZE..][..Node::SIZE];
+        bytes.fill(0);
+        node.write(bytes);
     }
+
+    /// Adds the node that checks nothing but the type. Most are of this kind.
+    pub fn node_of_type(&mut self, types: Types) -> NodeId {
+        let known = self.by_type.iter().find(|id| id.plain() == types);
+        known.copied().unwrap_or_else(|| {
+            let id = NodeId::new(self.node(Node::of_type(types)), types, Shortcut::None);
+            self.by_type.push(id);
+            id
+        })
+    }
+}
+
+#[inline]
+fn append<T: Record>(array: &mut Vec<u8>, record: T) {
+    let start = array.len();
+    array.resize(start + T::SIZE, 0);
+    record.write(&mut array[start..start + T::SIZE]);
 }

@@ -19,8 +19,9 @@ type Child<'a, 's, J> = (Segment<'s>, &'a J);
 
 impl<'a> Explainer<'a> {
     #[inline(never)]
-    pub fn array<J: Json>(&mut self, rule: At<ArrayRule>, items: &'a [J], site: &Site<'a, '_, J>) {
-        let (program, rule) = (self.program, self.program.get(rule));
+    pub fn array<J: Json>(&mut self, place: At<ArrayRule>, items: &'a [J], site: &Site<'a, '_, J>) {
+        let (program, rule) = (self.program, self.program.get(place));
+        let passed = self.cx.passed(items.iter(), place, site.depth);
         if (items.len() as u64) < rule.length.min {
             self.fault(site, Fault::MinItems(rule.length.min));
         }
@@ -32,7 +33,7 @@ impl<'a> Explainer<'a> {
         } else {
             ("prefixItems", "items")
         };
-        for (index, item) in items.iter().enumerate() {
+        for (index, item) in items.iter().enumerate().skip(passed) {
             let node = rule.item(program, index);
             if self.is_settled(node, item, site) {
                 continue;
@@ -81,17 +82,22 @@ impl<'a> Explainer<'a> {
         let (program, rule) = (self.program, self.program.reader(place));
         // One quick pass sets aside the members that may be at fault.
         let (mut suspects, mut found) = (SmallVec::<[_; 8]>::new(), 0);
-        for (name, value) in members.each() {
+        let passed = self.cx.passed(members.each().map(|(_, value)| value), place, site.depth);
+        for (position, (name, value)) in members.each().enumerate() {
             let glanced = rule().glance(program, name.as_bytes(), Words::of(name.as_bytes()));
             found |= glanced.required_bit;
-            if glanced.only == NodeId::BY_NAME || !self.is_settled(glanced.only, value, site) {
+            if glanced.only == NodeId::BY_NAME
+                || position >= passed && !self.is_settled(glanced.only, value, site)
+            {
                 let member = if glanced.only == NodeId::BY_NAME {
                     search(program, place, name)
                 } else {
                     glanced
                 };
                 found |= member.required_bit;
-                if glanced.only != member.only && self.is_settled(member.only, value, site) {
+                if position < passed
+                    || glanced.only != member.only && self.is_settled(member.only, value, site)
+                {
                     continue;
                 }
                 if self.cx.limit().is_some() {
