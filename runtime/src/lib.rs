@@ -30,6 +30,7 @@
 //! - `macros` (default): [`validated_tool!`].
 //! - `dynamic` (default): [`Validator::compile`] and the fallback of [`Registry`]. Without it the
 //!   binary holds no schema compiler, and a schema that is not in the catalog is an error.
+//! - `unicode-formats` (default): asserting `hostname`, `idn-hostname`, `idn-email` and `regex`.
 //! - `schemars`: generated types implement `JsonSchema`, as rmcp's `#[tool]` needs. `toolgate-rmcp`
 //!   turns it on.
 
