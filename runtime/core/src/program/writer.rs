@@ -108,8 +108,8 @@ impl Writer {
     pub fn reserve(&mut self, subschemas: usize) {
         const BYTES_EACH: usize = 128;
         self.program.parts.to_mut().reserve(subschemas * BYTES_EACH);
-        self.parts.0.reserve(subschemas);
-        self.pool.0.reserve(subschemas);
+        self.parts.places.reserve(subschemas);
+        self.pool.places.reserve(subschemas);
     }
 
     /// What has been written so far.
