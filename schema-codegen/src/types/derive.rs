@@ -304,6 +304,7 @@ impl<'a, 's> Deriver<'a, 's> {
     pub fn named(&self, owners: &[usize], hint: &Hint) -> Hint {
         const LONGEST_TITLE: usize = 32;
         let defined = owners.iter().filter_map(|&id| self.schema.document.definition_name(id));
+        let defined = defined.filter(|name| !names::is_serial(name));
         let titles = owners.iter().filter_map(|&id| self.schema.text(id, "title"));
         let titles = titles.filter(|title| title.len() <= LONGEST_TITLE && title.is_ascii());
         // The root, or a union that this is one branch of, has that name already.

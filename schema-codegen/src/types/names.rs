@@ -46,7 +46,7 @@ fn words(text: &str) -> String {
             ascii.push(' ');
         }
     }
-    if ascii.is_empty() { "empty".to_owned() } else { ascii.to_snake_case() }
+    if ascii.trim().is_empty() { "empty".to_owned() } else { ascii.to_snake_case() }
 }
 
 /// The name of a field.
@@ -72,7 +72,7 @@ pub(super) fn pascal(text: &str) -> String {
 
 /// What keeps a number that follows `name` apart from it.
 fn separator(name: &str) -> &'static str {
-    let is_snake = !name.starts_with(|it: char| it.is_ascii_uppercase()) && !name.ends_with('_');
+    let is_snake = !name.starts_with(|it: char| it.is_ascii_uppercase());
     if is_snake || name.ends_with(|it: char| it.is_ascii_digit()) { "_" } else { "" }
 }
 
@@ -93,6 +93,12 @@ pub(super) fn element(collection: &str, suffix: &str) -> String {
         3.. if ends(&["s"]) && !ends(&["ss", "us", "is", "ias", "eries"]) => without(1).to_owned(),
         _ => format!("{collection}{suffix}"),
     }
+}
+
+/// Whether a generator numbered a definition, as in `def0` or Zod's `__schema0`, and named nothing.
+pub(super) fn is_serial(definition: &str) -> bool {
+    let stem = definition.trim_end_matches(|it: char| it.is_ascii_digit());
+    stem.len() < definition.len() && matches!(stem.trim_matches('_'), "" | "def" | "schema")
 }
 
 pub(super) fn is_keyword(name: &str) -> bool {
@@ -125,9 +131,10 @@ impl Scope {
             return free.to_owned();
         }
         let number = self.last_numbers.entry(fallback.to_owned()).or_insert(1);
+        let stem = fallback.trim_end_matches('_');
         loop {
             *number += 1;
-            let numbered = format!("{fallback}{}{number}", separator(fallback));
+            let numbered = format!("{stem}{}{number}", separator(stem));
             if self.taken.insert(numbered.clone()) {
                 return numbered;
             }

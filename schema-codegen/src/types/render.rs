@@ -197,5 +197,5 @@ pub(super) fn variant_names(union: &Union) -> Vec<String> {
     let others = union.variants.iter().map(|variant| (variant.name.clone(), false));
     let mut wishes: Vec<_> = words.chain(others).collect();
     wishes.iter_mut().filter(|(name, _)| name == "Self").for_each(|(name, _)| name.push('_'));
-    Scope::default().take_all(&wishes)
+    Scope::without(["ALL"]).take_all(&wishes)
 }

@@ -64,6 +64,33 @@ fn tools_share_what_they_define_alike_and_nothing_else() {
 }
 
 #[test]
+fn a_numbered_definition_is_named_after_its_property() {
+    let object = json!({ "type": "object", "properties": { "id": { "type": "string" } } });
+    let to = |name: &str| json!({ "$ref": format!("#/$defs/{name}") });
+    let code = types(
+        "numbered",
+        &json!({
+            "type": "object",
+            "properties": { "app": to("def0"), "team": to("__schema1"), "hash": to("sha256") },
+            "$defs": { "def0": object, "__schema1": object, "sha256": object },
+        }),
+    );
+    for field in ["app: Option<App>", "team: Option<Team>", "hash: Option<Sha256>"] {
+        assert!(code.contains(field), "{field}: {code}");
+    }
+}
+
+#[test]
+fn names_that_rust_would_refuse_or_warn_of_are_avoided() {
+    let properties =
+        json!({ "word": { "enum": ["A.L.L.", "self", "Self"] }, ".".repeat(70) + "a": {} });
+    let code = types("awkward", &json!({ "type": "object", "properties": properties }));
+    for name in [r#" ALL2 = "A.L.L.""#, r#" Self2 = "Self""#, "pub empty: "] {
+        assert!(code.contains(name), "{name}: {code}");
+    }
+}
+
+#[test]
 fn a_default_that_is_invalid_has_no_method() {
     let property = |default: Value| json!({ "type": "integer", "minimum": 1, "default": default });
     let properties = json!({ "good": property(json!(1)), "low": property(json!(0)), "text": property(json!("1")) });
