@@ -79,7 +79,7 @@ pub(crate) fn inspect(
         match document {
             Ok(document @ Document { source, root }) => {
                 for entry in shape::entries(root, &stems[file]) {
-                    match entry {
+                    match entry.and_then(|it| it.read_with(settings.translates)) {
                         Ok(entry) => found.push(Found { file, document, entry }),
                         Err(finding) => diagnostics.push((file, finding.in_source(source))),
                     }

@@ -58,7 +58,8 @@ fn expand(
 
     let (mut items, mut origins) = (Vec::new(), Vec::new());
     for (declaration, inline, root) in &parsed {
-        match one_tool(root, &declaration.ident.to_string()) {
+        let entry = one_tool(root, &declaration.ident.to_string());
+        match entry.and_then(|it| it.read_with(declaration.settings.translates)) {
             Ok(entry) => {
                 let Declaration { ident, visibility, attributes, settings, .. } = *declaration;
                 let (ident, visibility) = (ident.clone(), visibility.clone());

@@ -22,10 +22,31 @@ pub(super) enum Role {
     Output,
 }
 
-/// Refuses a schema whose properties stand among its keywords.
-///
-/// Arguments are often called `items` or `pattern`, so in a tool those prove nothing.
+/// Refuses a schema whose properties stand among its keywords, with translation or without.
 pub(super) fn refuse_map(schema: &Node, role: Role) -> Result<(), Finding> {
+    if declares_as_gemini(schema) { Ok(()) } else { refuse_as_written(schema, role) }
+}
+
+/// Refuses what [`refuse_map`] has let pass only because translation could read it.
+pub(super) fn refuse_untranslated(schema: &Node, role: Role) -> Result<(), Finding> {
+    if !declares_as_gemini(schema) {
+        return Ok(());
+    }
+    refuse_as_written(schema, role).map_err(|mut finding| {
+        finding.help.push_str("; or turn on the `translate` option");
+        finding
+    })
+}
+
+/// Whether translation gives `schema` an `anyOf` or a `$ref`.
+fn declares_as_gemini(schema: &Node) -> bool {
+    schema.text("$schema").is_none()
+        && (schema.get("any_of").is_some_and(Node::is_array)
+            || schema.text("ref").is_some_and(|it| it.starts_with("#/defs/")))
+}
+
+/// Arguments are often called `items` or `pattern`, so in a tool those prove nothing.
+fn refuse_as_written(schema: &Node, role: Role) -> Result<(), Finding> {
     let is_in_tool = role != Role::Bare;
     let shows_a_schema = |(key, value): (&str, &Node)| match key {
         "type" => value.as_str().is_some_and(|name| !name.eq_ignore_ascii_case("object")),

@@ -7,6 +7,7 @@ use serde_json::json;
 use syn::{Attribute, Ident, Visibility};
 use toolgate_core::refusal::BuildError;
 
+use super::arguments::{Role, refuse_untranslated};
 use super::json::Node;
 use crate::bundle::Bundle;
 use crate::diagnostic::{Finding, Part, Rule, Source};
@@ -23,6 +24,8 @@ pub(crate) struct Entry<'a> {
     /// The definition, or the bare schema.
     pub(super) whole: &'a Node,
     pub(super) input: Input<'a>,
+    /// What `input` describes.
+    pub(super) role: Role,
     pub(super) output: Option<&'a Node>,
     /// What takes the place of the input and the output schema, if they refer to other files.
     pub bundles: [Option<Bundle<'a>>; 2],
@@ -45,9 +48,21 @@ impl<'a> Entry<'a> {
             name_label,
             whole: schema,
             input: Input::Written(schema),
+            role: Role::Bare,
             output: None,
             bundles: [None, None],
         }
+    }
+
+    /// The entry, unless it is a schema only to a build that `translates`, and this one does not.
+    pub(crate) fn read_with(self, translates: bool) -> Result<Self, Finding> {
+        let part = if self.is_tool { Part::Definition } else { Part::Bare };
+        for (schema, role) in self.schemas().into_iter().zip([self.role, Role::Output]) {
+            if let Some(schema) = schema.filter(|_| !translates) {
+                refuse_untranslated(schema, role).map_err(|it| it.about(&self.name, part, ""))?;
+            }
+        }
+        Ok(self)
     }
 
     /// The input or bare schema, and the output schema, where they are written.

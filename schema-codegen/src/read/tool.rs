@@ -106,6 +106,7 @@ pub(super) fn read(whole: &Node, listed_as: Api) -> Result<Entry<'_>, Finding> {
         name_label,
         whole,
         input,
+        role: Role::Input,
         output,
         bundles: [None, None],
     })
@@ -122,7 +123,10 @@ pub(super) fn read_format<'a>(whole: &'a Node, stem: &str) -> Result<Entry<'a>, 
         Finding::new(Rule::MissingSchema, message, help).at(named.label.clone())
     };
     (schema_under(fields, &["schema"], Role::Output).and_then(|schema| schema.ok_or_else(missing)))
-        .map(|schema| Entry::bare(name, named.label.clone(), schema))
+        .map(|schema| Entry {
+            role: Role::Output,
+            ..Entry::bare(name, named.label.clone(), schema)
+        })
         .map_err(|finding| finding.about(name, Part::Bare, ""))
 }
 

@@ -153,7 +153,34 @@ impl Fault<'_> {
         let (quoted, after) = after.split_once(r"\E").unwrap_or((after, ""));
         let special = if self.reader.is_in_class() { r"^\[]-" } else { r"^$\.*+?()[]{}|" };
         let escaped = |c| special.contains(c).then_some('\\').into_iter().chain([c]);
-        self.replace(after, quoted.chars().flat_map(escaped).collect::<String>())
+        let mut characters = quoted.chars();
+        let start = match characters.next() {
+            None => return self.remove(after),
+            Some(first) if self.would_join(first) => format!(r"\x{:02x}", u32::from(first)),
+            Some(first) => escaped(first).collect(),
+        };
+        self.replace(after, start + &characters.flat_map(escaped).collect::<String>())
+    }
+
+    /// Whether `next` might be read as more of a quantifier or a numbered escape before the fault.
+    fn would_join(&self, next: char) -> bool {
+        let is_inner = |c: char| matches!(c, '0'..='9' | ',' | ' ');
+        self.before.ends_with(|last| last == '{' || is_inner(last))
+            && (next == '}' || is_inner(next))
+    }
+
+    /// Drops a comment or an empty quotation, and keeps its neighbours apart.
+    fn remove(&self, after: &str) -> Advice {
+        let joins = after.starts_with(|next| self.would_join(next));
+        let is_unclear = if self.reader.is_in_class() {
+            joins || self.before.ends_with('[') && after.starts_with('^')
+        } else {
+            self.before.ends_with(['(', '+', '}']) && after.starts_with('?')
+        };
+        if is_unclear {
+            return Advice::Hint("leave it out: here it may or may not part its neighbours");
+        }
+        self.replace(after, if joins { "(?:)" } else { "" })
     }
 
     fn octal(&self) -> Option<Advice> {
@@ -215,7 +242,7 @@ impl Fault<'_> {
             return Some(self.replace(after, format!("(?<{name}>")));
         }
         if let Some((_, after)) = self.between("(?#", ")") {
-            return Some(self.replace(after, ""));
+            return Some(self.remove(after));
         }
         if self.rest.starts_with("(?>") {
             return Some(Advice::Hint(ATOMIC));

@@ -39,6 +39,11 @@ impl<'s> Walk<'s> {
                     self.note(Some(name), "`null` was read as an absent keyword")?;
                     edits.remove(name);
                 }
+                // In a protocol buffer, an empty list is one that was not set.
+                ("enum", Value::Array(values)) if values.is_empty() && edits.scope.is_gemini => {
+                    self.note(Some(name), GEMINI)?;
+                    edits.remove(name);
+                }
                 ("exclusiveMinimum" | "exclusiveMaximum" | "nullable", Value::Bool(_))
                 | ("components" | "defs", Value::Object(_)) => later.push(name.as_str()),
                 ("$defs", Value::Object(_)) if self.draft.dialect() == Dialect::Draft7 => {
@@ -64,13 +69,21 @@ impl<'s> Walk<'s> {
     /// Whether the type is in capitals. A union or a reference has no type of its own to tell by.
     fn shows_gemini(&self, edits: &Edits<'s>) -> bool {
         let is_capital = |kind: &Value| kind.as_str().and_then(lower_case_type).is_some();
-        let has_reference =
-            || !self.names_draft && edits.given("ref").is_some_and(is_gemini_reference);
+        let has_own_keyword = || {
+            !self.names_draft
+                && (edits.given("ref").is_some_and(is_gemini_reference)
+                    || edits.given("any_of").is_some_and(Value::is_array))
+        };
         let unions = ["anyOf", "any_of"].into_iter().filter_map(|it| edits.given(it)?.as_array());
         match edits.given("type") {
             Some(kind) => is_capital(kind),
-            None => unions.flatten().any(|branch| is_capital(&branch["type"])) || has_reference(),
+            None => unions.flatten().any(|branch| is_capital(&branch["type"])) || has_own_keyword(),
         }
+    }
+
+    /// Whether Gemini's spellings count. It takes types in lower case too, but never a `$schema`.
+    fn may_be_gemini(&self, edits: &Edits<'s>) -> bool {
+        edits.scope.is_gemini || !self.names_draft
     }
 
     /// Whether null under `name` stands for no value.
@@ -94,6 +107,7 @@ impl<'s> Walk<'s> {
         edits: &mut Edits<'s>,
     ) -> Result<(), BuildError> {
         let mut renamed = None;
+        self.refuse_two_spellings(name, value, edits)?;
         if self.draft.lacks(name) {
             self.note(Some(name), "a keyword that this draft does not have was ignored")?;
             // As data, it is still held to the policy.
@@ -109,7 +123,7 @@ impl<'s> Walk<'s> {
         let standard = renamed.as_deref().unwrap_or(name);
         let moved = match &renamed {
             None if name == "contains" && self.hides_contains(edits) => {
-                Some(hidden_contains(edits) + "/not/not/contains")
+                Some(hidden_contains(edits) + "/then/contains")
             }
             renamed => renamed.as_ref().map(|name| format!("/{name}")),
         };
@@ -121,6 +135,25 @@ impl<'s> Walk<'s> {
             edits.set(standard, new.unwrap_or_else(|| value.clone()));
         }
         Ok(())
+    }
+
+    /// Refuses a keyword in snake case that disagrees with its twin, as one of them would be lost.
+    fn refuse_two_spellings(
+        &self,
+        name: &str,
+        value: &Value,
+        edits: &Edits<'s>,
+    ) -> Result<(), BuildError> {
+        let twin = SNAKE_CASE.iter().find(|it| edits.scope.is_gemini && it.0 == name);
+        match twin {
+            Some((_, camel))
+                if !value.is_null() && edits.given(camel).is_some_and(|it| it != value) =>
+            {
+                let message = format!("`{name}` and `{camel}` are one keyword, with two values");
+                Err(self.refusal(Code::InvalidSchema, message, "keep one"))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// What the dialect calls the keyword `name`, if that differs, and the sentence that says so.
@@ -148,10 +181,10 @@ impl<'s> Walk<'s> {
                 let is_anchor = value == true && self.links.starts_resource(edits.scope);
                 Some((if is_anchor { "$dynamicAnchor" } else { "x-$recursiveAnchor" }, RECURSIVE))
             }
-            "ref" if (edits.scope.is_gemini || !self.names_draft) && is_gemini_reference(value) => {
+            "ref" if self.may_be_gemini(edits) && is_gemini_reference(value) => {
                 edits.given("$ref").is_none().then_some(("$ref", GEMINI))
             }
-            _ if edits.scope.is_gemini && !value.is_null() => (SNAKE_CASE.iter())
+            _ if self.may_be_gemini(edits) && !value.is_null() => (SNAKE_CASE.iter())
                 .find(|&&(snake, camel)| snake == name && edits.given(camel).is_none())
                 .map(|&(_, camel)| (camel, GEMINI)),
             _ => None,
@@ -179,13 +212,36 @@ impl<'s> Walk<'s> {
                 None
             }
             ("type", Value::String(kind)) => lower_case_type(kind),
-            ("enum", Value::Array(values)) if !self.names_draft => numbers(values, edits),
+            ("enum", Value::Array(values)) if self.may_be_gemini(edits) => {
+                self.listed(values, edits)?
+            }
             (_, Value::String(digits)) if SNAKE_CASE[2..].iter().any(|it| it.1 == keyword) => {
                 digits.parse::<u64>().ok().map(Value::from)
             }
             _ => return self.contents(keyword, value, at),
         };
         gemini.map(|value| self.note(None, GEMINI).map(|()| value)).transpose()
+    }
+
+    /// Gemini lists numbers and booleans as strings, which as JSON Schema nothing could satisfy.
+    fn listed(&self, values: &[Value], edits: &Edits<'s>) -> Outcome {
+        let kind = edits.given("type").and_then(Value::as_str).unwrap_or_default();
+        let is_quoted =
+            ["integer", "number", "boolean"].iter().any(|it| kind.eq_ignore_ascii_case(it));
+        if !is_quoted || !values.iter().any(Value::is_string) {
+            return Ok(None);
+        }
+        let read = |value: &Value| match value {
+            Value::String(text) => listed_value(text, kind),
+            _ => (value.is_null() || edits.scope.is_gemini).then(|| value.clone()),
+        };
+        let listed: Option<Value> = values.iter().map(read).collect();
+        if listed.is_none() && edits.scope.is_gemini {
+            let message = format!("`enum` lists a string that spells no {kind}");
+            let help = "write such values as \"1\" or \"true\", or change the type";
+            return Err(self.refusal(Code::InvalidSchema, message, help));
+        }
+        Ok(listed)
     }
 
     fn dialect(&mut self, uri: &str) -> Outcome {
@@ -267,15 +323,20 @@ impl<'s> Walk<'s> {
             && self.mentions().unevaluated_items
     }
 
-    /// Two `not`s keep its verdict and drop its annotation.
+    /// Applies it only where it fails, which keeps its verdict and report and drops its annotation.
     fn hide_contains(&mut self, edits: &mut Edits<'s>) -> Result<(), BuildError> {
         self.note(Some("contains"), "`contains` was kept from counting items as evaluated")?;
-        self.alias(edits.scope, "/contains", &(hidden_contains(edits) + "/not"));
+        self.alias(edits.scope, "", &(hidden_contains(edits) + "/then"));
+        self.alias(edits.scope, "/contains", &(hidden_contains(edits) + "/if/not/$ref"));
         let parts = ["contains", "maxContains", "minContains"].into_iter();
-        let hidden: Value = parts.filter_map(|name| Some((name, edits.take(name)?))).collect();
+        let mut hidden: Value = parts.filter_map(|name| Some((name, edits.take(name)?))).collect();
+        // No anchor of 2019-09 begins with an underscore.
+        let anchor = format!("_contains-{}", edits.scope.place);
+        let fails = json!({ "not": { "$ref": format!("#{anchor}") } });
+        hidden["$anchor"] = anchor.into();
         let mut all = edits.take("allOf").unwrap_or_else(|| json!([]));
         if let Value::Array(all) = &mut all {
-            all.push(Value::from_iter([("not", Value::from_iter([("not", hidden)]))]));
+            all.push(Value::from_iter([("if", fails), ("then", hidden)]));
         }
         edits.set("allOf", all);
         Ok(())
@@ -317,22 +378,13 @@ fn lower_case_type(kind: &str) -> Option<Value> {
     (Types::named(&lowered).is_some() && kind == kind.to_ascii_uppercase()).then(|| lowered.into())
 }
 
-/// Gemini lists numbers as strings, which as JSON Schema nothing could satisfy.
-fn numbers(values: &[Value], edits: &Edits<'_>) -> Option<Value> {
-    let kind = edits.given("type")?.as_str()?;
-    let is_numeric = matches!(kind, "INTEGER" | "NUMBER" | "integer" | "number");
-    if !is_numeric || !values.iter().any(Value::is_string) {
-        return None;
+/// The value of the type `kind` that Gemini lists in an `enum` as `text`.
+fn listed_value(text: &str, kind: &str) -> Option<Value> {
+    if kind.eq_ignore_ascii_case("boolean") {
+        return text.parse::<bool>().ok().map(Value::from);
     }
     // Not `Number::from_str`, whose result depends on serde_json's features.
-    let number = |text: &str| {
-        let float = || Number::from_f64(text.parse().ok()?);
-        let unsigned = || text.parse::<u64>().ok().map(Number::from);
-        text.parse::<i64>().ok().map(Number::from).or_else(unsigned).or_else(float)
-    };
-    let read = |value: &Value| match value {
-        Value::Null => Some(Value::Null),
-        _ => number(value.as_str()?).map(Value::from),
-    };
-    values.iter().map(read).collect()
+    let float = || Number::from_f64(text.parse().ok()?);
+    let unsigned = || text.parse::<u64>().ok().map(Number::from);
+    text.parse::<i64>().ok().map(Number::from).or_else(unsigned).or_else(float).map(Value::from)
 }
