@@ -9,7 +9,7 @@ use toolgate_core::printable::Printable;
 use toolgate_core::refusal::Code;
 
 use super::library::{Library, RECURSIVE, Schema, is_reference};
-use super::{Bundle, Fault};
+use super::{Bundle, Fault, MOST_GROWTH};
 use crate::diagnostic::{Finding, Rule};
 use crate::read::json::{Node, quoted};
 use crate::read::syntax::TrailingCommas;
@@ -41,7 +41,8 @@ struct Copier<'l, 'a> {
 
 impl<'a> Library<'a> {
     /// The bundle of a schema that was added, or `None` if it refers to no other.
-    pub fn bundle(&self, root: &'a Node) -> Written<'a, Option<Bundle<'a>>> {
+    /// Without `has_room`, one that would need a bundle is refused.
+    pub fn bundle(&self, root: &'a Node, has_room: bool) -> Written<'a, Option<Bundle<'a>>> {
         let Some(root_resource) = self.resource_of(root) else { return Ok(None) };
         let own = &self.schemas[self.resources[root_resource].schema];
         let home = own.draft.dialect().definitions();
@@ -68,12 +69,12 @@ impl<'a> Library<'a> {
             text: String::new(),
         };
         copier.root_scope = copier.entered(&Scope::new(), root_resource);
-        copier.bundle(home)
+        copier.bundle(home, has_room)
     }
 }
 
 impl<'l, 'a> Copier<'l, 'a> {
-    fn bundle(mut self, home: &str) -> Written<'a, Option<Bundle<'a>>> {
+    fn bundle(mut self, home: &str, has_room: bool) -> Written<'a, Option<Bundle<'a>>> {
         let (root, scope) = (self.own.root, self.root_scope.clone());
         // The definitions come last, so that more can follow them.
         self.text.push('{');
@@ -86,6 +87,14 @@ impl<'l, 'a> Copier<'l, 'a> {
         }
         if !self.has_left {
             return Ok(None);
+        }
+        if !has_room {
+            let message = format!(
+                "the bare schemas of this build, each with copies of all that it refers to, \
+                 are over {MOST_GROWTH} times the size of its files"
+            );
+            let help = "put schemas that refer to each other under `$defs` in one file";
+            return Err(self.fault_at_root(Finding::new(Rule::Policy(Code::Limit), message, help)));
         }
         self.is_in_import = true;
         let mut imports = Vec::new();

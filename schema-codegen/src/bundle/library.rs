@@ -17,6 +17,8 @@ pub(super) const RECURSIVE: &str = "";
 #[derive(Default)]
 pub(super) struct Library<'a> {
     pub translates: bool,
+    /// The size of all the files.
+    pub bytes: usize,
     files: HashMap<String, &'a Node>,
     pub schemas: Vec<Schema<'a>>,
     pub resources: Vec<Resource<'a>>,
@@ -69,7 +71,9 @@ impl<'a> Library<'a> {
     /// Takes in a schema that stands in `document`.
     pub fn add(&mut self, document: &'a Document, root: &'a Node) {
         let file_uri = uri::of_file(&document.source.path);
-        self.files.insert(file_uri.clone(), &document.root);
+        if self.files.insert(file_uri.clone(), &document.root).is_none() {
+            self.bytes += document.source.text.len();
+        }
         let draft = root.text("$schema").and_then(Draft::named).unwrap_or(Draft::V2020);
         let source = &document.source;
         self.schemas.push(Schema { source, file_uri, root, draft, may_leave: false });

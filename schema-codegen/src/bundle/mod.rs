@@ -16,6 +16,11 @@ use crate::read::Document;
 use crate::read::entry::Entry;
 use crate::read::json::Node;
 
+/// How many times the size of a build's files the bundles of its bare schemas may take, beyond
+/// [`FREE_BYTES`]. In a cycle of files, each holds a copy of every other.
+const MOST_GROWTH: usize = 64;
+const FREE_BYTES: usize = 1 << 20;
+
 /// A schema with all that it refers to.
 pub(crate) struct Bundle<'a> {
     /// As compact JSON.
@@ -42,11 +47,17 @@ pub(crate) fn all<'a>(
     for (document, entry) in &*entries {
         entry.schemas().into_iter().flatten().for_each(|schema| library.add(document, schema));
     }
+    let (room, mut used) = (FREE_BYTES + library.bytes.saturating_mul(MOST_GROWTH), 0);
     let bundle = |(_, entry): &mut (_, &mut Entry<'a>)| {
         let mut errors = Vec::new();
         for (side, schema) in entry.schemas().into_iter().enumerate() {
-            match schema.map_or(Ok(None), |schema| library.bundle(schema)) {
-                Ok(bundle) => entry.bundles[side] = bundle,
+            let has_room = entry.is_tool || used <= room;
+            match schema.map_or(Ok(None), |schema| library.bundle(schema, has_room)) {
+                Ok(bundle) => {
+                    used +=
+                        bundle.as_ref().filter(|_| !entry.is_tool).map_or(0, |it| it.text.len());
+                    entry.bundles[side] = bundle;
+                }
                 Err(Fault { source, pointer, finding }) => {
                     let range = finding.range.clone();
                     let finding = entry.at_pointer(side == 1, &pointer, finding);

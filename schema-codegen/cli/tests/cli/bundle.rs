@@ -139,16 +139,30 @@ fn a_copy_keeps_its_meaning_or_is_refused() {
     }
 }
 
+/// A tool that refers to a cycle of `count` files.
+fn cycle(count: usize) -> Shell {
+    let shell = project(&json!({ "$ref": "0.json" }), &[]);
+    for index in 0..count {
+        let next = json!({ "$ref": format!("{}.json", (index + 1) % count) });
+        let file =
+            json!({ "properties": { format!("p{index}"): { "type": "null" }, "next": next } });
+        shell.write(&format!("s/{index}.json"), file.to_string());
+    }
+    shell
+}
+
+#[test]
+fn a_cycle_whose_copies_dwarf_its_files_is_refused() {
+    let shell = cycle(200);
+    let ran = shell.run("generate s --bundle -o a.rs");
+    ran.assert_complains(1, "error[limit]: the bare schemas of this build");
+    assert!(!ran.stderr.contains("unresolved-reference") && shell.read("a.rs").is_none());
+}
+
 #[test]
 fn a_long_cycle_of_files_does_not_square_the_functions() {
     let functions = |count: usize| {
-        let shell = project(&json!({ "$ref": "0.json" }), &[]);
-        for index in 0..count {
-            let next = json!({ "$ref": format!("{}.json", (index + 1) % count) });
-            let file =
-                json!({ "properties": { format!("p{index}"): { "type": "null" }, "next": next } });
-            shell.write(&format!("s/{index}.json"), file.to_string());
-        }
+        let shell = cycle(count);
         let builder = Builder::new().dir(shell.0.path().join("s")).bundle(true);
         builder.generate().unwrap().code.matches("fn ").count()
     };
