@@ -29,6 +29,7 @@ pub(super) fn take<T: Record>(bytes: &mut &[u8]) -> T {
 
 /// Writes the next field of a record.
 #[inline]
+#[expect(clippy::mut_mut, reason = "the slice is a cursor, which moves past the field")]
 pub(super) fn put<T: Record>(field: T, out: &mut &mut [u8]) {
     let (own, rest) = std::mem::take(out).split_at_mut(T::SIZE);
     field.write(own);
