@@ -165,6 +165,19 @@ impl<'de> Deserializer<'de> for Instance<'de> {
         deserialize_i128 i128, deserialize_u128 u128,
     }
 
+    /// `serde` would round a number that is too large to infinity.
+    #[expect(clippy::cast_possible_truncation, reason = "only overflow is looked for")]
+    fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        if self.0.as_f64().is_some_and(|float| (float as f32).is_infinite()) {
+            return Err(Error::saying(format_args!(
+                "must be from {:e} to {:e}",
+                f32::MIN,
+                f32::MAX
+            )));
+        }
+        self.deserialize_any(visitor)
+    }
+
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
         if self.0.is_null() { visitor.visit_none() } else { visitor.visit_some(self) }
     }
@@ -200,7 +213,7 @@ impl<'de> Deserializer<'de> for Instance<'de> {
     }
 
     forward_to_deserialize_any! {
-        bool f32 f64 char str string bytes byte_buf unit unit_struct seq tuple tuple_struct map struct
+        bool f64 char str string bytes byte_buf unit unit_struct seq tuple tuple_struct map struct
         identifier
     }
 }

@@ -74,6 +74,16 @@ fn whole_floats_are_integers_wherever_they_stand() {
 }
 
 #[test]
+fn a_number_too_large_for_an_f32_is_reported() {
+    let validator = Validator::compile(&json!({})).unwrap();
+    assert_eq!(validator.parse::<Vec<f32>>(b"[3.4028235e38]"), Ok(vec![f32::MAX]));
+    for text in ["[-1e300]".to_owned(), format!("[1{}]", "0".repeat(40))] {
+        let report = validator.parse::<Vec<f32>>(text.as_bytes()).unwrap_err();
+        assert_eq!(report.to_string(), "/0: must be from -3.4028235e38 to 3.4028235e38");
+    }
+}
+
+#[test]
 fn what_is_invalid_or_does_not_fit_is_reported_without_its_value() {
     for (text, report) in [
         (r#"{"limit": 0}"#, "/limit: must be at least 1"),
