@@ -68,7 +68,11 @@ pub(super) fn advise(source: &str, error: SyntaxError, reader: &Reader<'_>) -> O
             let is_folded = reader.flags().ignore_case && matches!(bare, "lower" | "upper");
             let meant = if is_folded { "alpha" } else { bare };
             let &(_, members, others) = POSIX_CLASSES.iter().find(|class| class.0 == meant)?;
-            Some(fault.replace(after, if bare == name { members } else { others }))
+            let members = if bare == name { members } else { others };
+            Some(match members.strip_prefix('0').filter(|_| fault.would_join('0')) {
+                Some(rest) => fault.replace(after, format!(r"\x30{rest}")),
+                None => fault.replace(after, members),
+            })
         }
         Problem::LongerClass => Some(match ["[]", "[^]"].map(|start| rest.strip_prefix(start)) {
             [Some(after), _] => fault.replace(after, r"[\]"),

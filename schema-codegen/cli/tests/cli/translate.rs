@@ -51,6 +51,7 @@ fn quotations_and_comments_do_not_join_their_neighbours() {
         (r"^(a)\1\Q0\E$", "aa0", "aa"),
         (r"^(a)\1(?#zero)0$", "aa0", "aa"),
         (r"^1\Q2\E+$", "122", "1212"),
+        (r"^[\0[:digit:]]$", "0", "!"),
     ] {
         assert_verdicts(&json!({ "pattern": pattern }), &json!(matching), &json!(failing));
     }
