@@ -26,6 +26,7 @@ pub mod program;
 pub mod refusal;
 pub mod report;
 pub mod scan;
+pub mod shape;
 pub mod spelling;
 pub mod stack;
 mod types;

@@ -11,9 +11,9 @@ mod parts;
 pub use serde_core::ser::SerializeMap;
 pub use serde_core::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Map, Value};
-pub use toolgate_core::decode::{Decoded, Members, Shape, Source, Stop, fill};
 use toolgate_core::decode::{from_text, from_valid, refusal};
 pub use toolgate_core::program::Types;
+pub use toolgate_core::shape::{Decoded, Members, Shape, Source, Stop, fill};
 
 pub use self::call::{CallError, unknown_tool};
 pub use self::parts::{Case, Places, member, pass_tag, tag};

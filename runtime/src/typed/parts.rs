@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use serde_core::ser::{SerializeMap, SerializeSeq};
-use toolgate_core::decode::{Decoded, Encoded, Shape, Source, Stop};
 use toolgate_core::program::Types;
+use toolgate_core::shape::{Decoded, Encoded, Shape, Source, Stop};
 
 /// What chooses a variant of an enum.
 pub enum Case {

@@ -9,8 +9,9 @@ use toolgate_core::printable::Printable;
 use toolgate_core::refusal::Code;
 
 use super::library::{Library, RECURSIVE, Schema, is_reference};
-use super::{Bundle, Fault, MOST_GROWTH};
+use super::{Fault, MOST_GROWTH};
 use crate::diagnostic::{Finding, Rule};
+use crate::read::bundled::Bundle;
 use crate::read::json::{Node, quoted};
 use crate::read::syntax::TrailingCommas;
 

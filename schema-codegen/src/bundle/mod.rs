@@ -8,27 +8,15 @@
 mod copy;
 mod library;
 
-use serde_json::Value;
-
 use self::library::Library;
 use crate::diagnostic::{Diagnostic, Finding, Source};
 use crate::read::Document;
 use crate::read::entry::Entry;
-use crate::read::json::Node;
 
 /// How many times the size of a build's files the bundles of its bare schemas may take, beyond
 /// [`FREE_BYTES`]. In a cycle of files, each holds a copy of every other.
 const MOST_GROWTH: usize = 64;
 const FREE_BYTES: usize = 1 << 20;
-
-/// A schema with all that it refers to.
-pub(crate) struct Bundle<'a> {
-    /// As compact JSON.
-    pub text: String,
-    pub value: Value,
-    /// The pointer of each definition that was added, and where that was written.
-    imports: Vec<(String, &'a Source, &'a Node)>,
-}
 
 /// A reference that cannot be bundled.
 struct Fault<'a> {
@@ -68,14 +56,4 @@ pub(crate) fn all<'a>(
         errors
     };
     entries.iter_mut().map(bundle).collect()
-}
-
-impl<'a> Bundle<'a> {
-    /// Where the value at `pointer` was written, if it is in a definition that was added.
-    pub fn origin(&self, pointer: &str) -> Option<(&'a Source, &'a Node)> {
-        self.imports.iter().find_map(|(start, source, node)| {
-            let rest = pointer.strip_prefix(start.as_str())?;
-            (rest.is_empty() || rest.starts_with('/')).then(|| (*source, node.nearest(rest)))
-        })
-    }
 }

@@ -8,8 +8,8 @@ use syn::{Attribute, Ident, Visibility};
 use toolgate_core::refusal::BuildError;
 
 use super::arguments::{Role, refuse_untranslated};
+use super::bundled::Bundle;
 use super::json::Node;
-use crate::bundle::Bundle;
 use crate::diagnostic::{Finding, Part, Rule, Source};
 use crate::emit::{Item, Kind, Schema};
 use crate::settings::Settings;

@@ -5,6 +5,7 @@
 //! and [`tool`] reads each of them into an [`entry`].
 
 mod arguments;
+pub(crate) mod bundled;
 mod causes;
 pub(crate) mod entry;
 pub(crate) mod json;

@@ -14,10 +14,10 @@ use serde_core::de::{
 use serde_core::forward_to_deserialize_any;
 use serde_json::Value;
 
-use super::number::{Range, exact_integer};
 use crate::compact::is_reserved;
 use crate::number::Num;
 use crate::report::{Misfit, Violations};
+use crate::shape::{Range, exact_integer};
 
 /// Reads an instance that is known to be valid.
 ///

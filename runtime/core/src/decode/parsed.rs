@@ -4,10 +4,10 @@ use std::borrow::Cow;
 
 use serde_json::Value;
 
-use super::{Decoded, Range, Source, Stop};
 use crate::number::Num;
 use crate::program::Types;
 use crate::report::{Misfit, Violations};
+use crate::shape::{Decoded, Range, Source, Stop};
 use crate::view::{Members, View};
 
 pub(super) struct Parsed<'a> {

@@ -11,9 +11,9 @@ use super::string::{Buffer, Literal};
 use super::syntax::{self, Progress, token};
 use super::{Scanner, number, owned};
 use crate::compact::is_reserved;
-use crate::decode::{Decoded, Range, Shape, Source, Stop};
 use crate::number::Num;
 use crate::program::{NodeId, Program, Roots, Types};
+use crate::shape::{Decoded, Range, Shape, Source, Stop};
 use crate::view::View;
 
 /// The next value of a text, and the node that it must satisfy.

@@ -21,7 +21,7 @@ pub enum Range {
 
 impl Range {
     /// No wider integer survives parsing, whatever its type could hold.
-    pub(super) fn of(min: impl TryInto<i64>, max: impl TryInto<u64>) -> Self {
+    pub(crate) fn of(min: impl TryInto<i64>, max: impl TryInto<u64>) -> Self {
         Self::Integers(min.try_into().unwrap_or(i64::MIN), max.try_into().unwrap_or(u64::MAX))
     }
 }
@@ -48,7 +48,7 @@ impl fmt::Display for Range {
 
 /// The integer that was meant, however it was written.
 #[inline]
-pub(super) fn exact_integer(number: Num) -> Option<i128> {
+pub(crate) fn exact_integer(number: Num) -> Option<i128> {
     match number {
         Num::Int(integer) => Some(integer),
         Num::Float(_) => number.as_integer().filter(|it| it.unsigned_abs() < FIRST_INEXACT.into()),
