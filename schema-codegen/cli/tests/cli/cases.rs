@@ -1,4 +1,4 @@
-//! The runs in `tests/fixtures/command-cases.json`.
+//! The runs in the files of `tests/fixtures/commands`.
 //!
 //! A case writes its `files` (a string as it is, anything else as JSON) and runs with its `args`.
 //! Then `verdicts` lists each document's `valid`; or `exit` is the code or codes, and the output
@@ -55,8 +55,10 @@ impl Case {
 
 #[test]
 fn every_recorded_run_ends_as_it_should() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures/command-cases.json");
-    let cases: Vec<Case> = serde_json::from_slice(&fs::read(path).unwrap()).unwrap();
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/fixtures/commands");
+    let texts = fs::read_dir(folder).unwrap().map(|file| fs::read(file.unwrap().path()).unwrap());
+    let cases: Vec<Case> =
+        texts.flat_map(|text| serde_json::from_slice::<Vec<Case>>(&text).unwrap()).collect();
     let failures: Vec<_> = cases.iter().filter_map(Case::failure).collect();
     assert!(!cases.is_empty() && failures.is_empty(), "{}", failures.join("\n"));
 }

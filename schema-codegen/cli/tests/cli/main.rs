@@ -4,7 +4,9 @@ mod bundle;
 mod calls;
 mod cases;
 mod check;
+mod diff;
 mod generate;
+mod repair;
 #[cfg(unix)]
 mod snapshot;
 mod translate;

@@ -1,0 +1,1 @@
+//! `toolgate validate --repair` and `--reject-misspellings`.
