@@ -8,8 +8,8 @@ use quote::quote;
 use toolgate_core::format::Formats;
 use toolgate_core::printable::Printable;
 
-use crate::catalog::{self, Inspection};
-use crate::diagnostic::{Diagnostic, Error, Finding, Rule};
+use crate::catalog::{self, Checks, Inspection};
+use crate::diagnostic::{Diagnostic, Error, Finding, Rule, allowable_codes, cannot_allow};
 use crate::emit::{self, Item, Options, Refusal};
 use crate::read::walk::Input;
 use crate::settings::Settings;
@@ -36,7 +36,6 @@ const UPDATE_VARIABLE: &str = "TOOLGATE_UPDATE";
 /// ```
 #[derive(Clone, Debug)]
 #[must_use = "a builder does nothing until `build` is called"]
-#[expect(clippy::struct_excessive_bools, reason = "they are independent")]
 pub struct Builder {
     inputs: Vec<Input>,
     formats: Formats,
@@ -47,7 +46,7 @@ pub struct Builder {
     name: String,
     crate_path: String,
     out_dir: Option<PathBuf>,
-    warnings: bool,
+    checks: Checks,
     types: bool,
 }
 
@@ -79,7 +78,7 @@ impl Builder {
             name: "catalog".to_owned(),
             crate_path: "::toolgate".to_owned(),
             out_dir: None,
-            warnings: true,
+            checks: Checks { warns: true, allowed: Vec::new(), is_per_file: false },
             types: false,
         }
     }
@@ -96,6 +95,20 @@ impl Builder {
     /// Adds one file, whatever its extension.
     pub fn file(mut self, path: impl AsRef<Path>) -> Self {
         self.inputs.push(Input::File(path.as_ref().to_owned()));
+        self
+    }
+
+    /// Adds what a file could hold, from memory. `label` takes the place of its path: messages show
+    /// it, and a bare schema is named after its stem.
+    pub fn text(mut self, label: impl AsRef<Path>, text: impl AsRef<[u8]>) -> Self {
+        self.inputs.push(Input::Text(label.as_ref().to_owned(), text.as_ref().into()));
+        self
+    }
+
+    /// Adds what the process gets on its standard input.
+    #[doc(hidden)]
+    pub fn standard_input(mut self) -> Self {
+        self.inputs.push(Input::Standard);
         self
     }
 
@@ -148,7 +161,14 @@ impl Builder {
     /// Sets whether to warn about what is legal but probably wrong. Turn it off for schemas that
     /// are not yours to correct.
     pub fn warnings(mut self, enabled: bool) -> Self {
-        self.warnings = enabled;
+        self.checks.warns = enabled;
+        self
+    }
+
+    /// Turns off the warning or note that has this code, such as `"invalid-default"`. Any other
+    /// code fails the build.
+    pub fn allow(mut self, code: impl AsRef<str>) -> Self {
+        self.checks.allowed.push(code.as_ref().to_owned());
         self
     }
 
@@ -175,7 +195,7 @@ impl Builder {
         // `OUT_DIR` would not tell: Cargo also sets it for the tests of a crate with a build script.
         let in_build_script = env::var_os("CARGO_CFG_TARGET_OS").is_some();
         if in_build_script {
-            for input in &self.inputs {
+            for input in self.inputs.iter().filter(|input| input.is_on_disk()) {
                 let path = input.path().to_string_lossy();
                 println!("cargo::rerun-if-changed={}", Printable::new(&path, usize::MAX));
             }
@@ -240,14 +260,33 @@ impl Builder {
         self.read(|items| emit::compile(items).err().unwrap_or_default())
     }
 
+    /// The same, but each file is a catalog of its own, so two files may use the same name.
+    #[must_use]
+    pub fn inspect_each(&self) -> Inspection {
+        let mut builder = self.clone();
+        builder.checks.is_per_file = true;
+        builder.inspect()
+    }
+
+    /// Reads the files and admits nothing, for a caller that will. It gives no warnings.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn read_unadmitted(&self) -> Inspection {
+        self.clone().warnings(false).read(|_| Vec::new())
+    }
+
     fn read(&self, admit: impl FnOnce(&[Item]) -> Vec<Refusal>) -> Inspection {
         match self.settings() {
-            Ok(settings) => catalog::inspect(&self.inputs, &settings, self.warnings, admit),
+            Ok(settings) => catalog::inspect(&self.inputs, &settings, &self.checks, admit),
             Err(invalid) => Inspection { admitted: Vec::new(), diagnostics: vec![invalid] },
         }
     }
 
     fn settings(&self) -> Result<Settings, Diagnostic> {
+        let mut allowed = self.checks.allowed.iter();
+        if let Some((message, help)) = allowed.find_map(|it| cannot_allow(it, allowable_codes())) {
+            return Err(invalid_setting(message, &help));
+        }
         let Self { formats, translates, bundles, .. } = *self;
         let mut settings = Settings { formats, translates, bundles, custom: Vec::new() };
         for (name, path) in &self.custom_formats {

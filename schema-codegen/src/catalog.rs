@@ -2,14 +2,13 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::path::Path;
 
-use serde_json::Value;
 use syn::Visibility;
 use toolgate_core::printable::Printable;
 
+use crate::admitted::Admitted;
 use crate::diagnostic::{Diagnostic, Finding, Position, Rule, Severity};
-use crate::emit::{Item, Kind, Refusal, Schema};
+use crate::emit::{Item, Refusal};
 use crate::read::entry::Entry;
 use crate::read::walk::{self, Input};
 use crate::read::{Document, shape};
@@ -26,32 +25,19 @@ pub struct Inspection {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// A tool or bare schema that passed admission.
+/// What a pass looks for besides the faults of each schema.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Admitted {
-    /// The tool's name, or the stem of the schema's file.
-    pub name: String,
-    /// The namespace that the tool stands in, in a request to the Responses API.
-    pub namespace: Option<String>,
-    /// Whether this is a tool.
-    pub is_tool: bool,
-    /// The tool's input schema, or the bare schema. It is bundled, but not translated.
-    pub schema: Value,
-    /// The tool's output schema.
-    pub output: Option<Value>,
+pub(crate) struct Checks {
+    pub warns: bool,
+    /// The codes of the warnings and notes that are not wanted.
+    pub allowed: Vec<String>,
+    /// Whether a name need be unique only within its file.
+    pub is_per_file: bool,
 }
 
-impl Admitted {
-    fn new(item: Item, entry: &Entry<'_>) -> Self {
-        let (is_tool, schema, output) = match item.kind {
-            Kind::Tool { input, output } => {
-                (true, input.into_written(), output.map(Schema::into_written))
-            }
-            Kind::Schema(schema) => (false, schema.into_written(), None),
-        };
-        let namespace = entry.namespace.map(str::to_owned);
-        Self { name: item.name, namespace, is_tool, schema, output }
+impl Checks {
+    pub(crate) fn wants(&self, code: &str) -> bool {
+        self.warns && !self.allowed.iter().any(|allowed| allowed == code)
     }
 }
 
@@ -66,11 +52,11 @@ struct Found<'a> {
 pub(crate) fn inspect(
     inputs: &[Input],
     settings: &Settings,
-    lints: bool,
+    checks: &Checks,
     admit: impl FnOnce(&[Item]) -> Vec<Refusal>,
 ) -> Inspection {
-    let read = |path: std::path::PathBuf| Document::read(Path::new(""), &path);
-    let documents: Vec<_> = walk::files(inputs).into_iter().map(|file| read(file?)).collect();
+    let documents: Vec<_> =
+        walk::files(inputs).into_iter().map(|file| Document::of(&file?)).collect();
     let stems: Vec<_> = documents.iter().map(|it| it.as_ref().map_or("".into(), stem)).collect();
 
     let mut diagnostics = Vec::new();
@@ -105,7 +91,7 @@ pub(crate) fn inspect(
         )
     };
     let items: Vec<_> = entries.iter().zip(idents::choose(&entries)).map(to_item).collect();
-    let mut findings = duplicates(&found);
+    let mut findings = duplicates(&found, checks.is_per_file);
     for Refusal { item, is_output, error } in admit(&items) {
         // What could not be bundled has a better explanation already.
         if unbundled[item].is_empty() {
@@ -117,10 +103,10 @@ pub(crate) fn inspect(
     let outcomes = findings.into_iter().zip(unbundled);
     for ((found, item), (mut findings, unbundled)) in found.iter().zip(items).zip(outcomes) {
         if findings.is_empty() && unbundled.is_empty() {
-            if lints {
+            if checks.warns {
                 findings = lint::entry(&found.entry, &item);
             }
-            admitted.push(Admitted::new(item, &found.entry));
+            admitted.push(Admitted::new(item, &found.entry, &found.document.source));
         }
         let place = |finding: Finding| match found.entry.other_source(&finding) {
             // The other file gets that warning itself.
@@ -130,7 +116,7 @@ pub(crate) fn inspect(
         let placed = findings.into_iter().filter_map(place).chain(unbundled);
         diagnostics.extend(placed.map(|diagnostic| (found.file, diagnostic)));
     }
-    diagnostics.retain(|(_, diagnostic)| lints || diagnostic.is_error());
+    diagnostics.retain(|(_, diagnostic)| diagnostic.is_error() || checks.wants(diagnostic.code()));
     diagnostics.sort_by_key(|(file, diagnostic)| (*file, diagnostic.position()));
     Inspection { admitted, diagnostics: diagnostics.into_iter().map(|(_, it)| it).collect() }
 }
@@ -140,10 +126,11 @@ fn stem(document: &Document) -> Cow<'_, str> {
 }
 
 /// For each entry, an error if an earlier one of its kind has the same name.
-fn duplicates(found: &[Found<'_>]) -> Vec<Vec<Finding>> {
+fn duplicates(found: &[Found<'_>], is_per_file: bool) -> Vec<Vec<Finding>> {
     let mut firsts = HashMap::new();
-    let check = |(index, Found { entry, .. }): (usize, &Found<'_>)| {
-        let first = *firsts.entry((entry.is_tool, entry.name.clone())).or_insert(index);
+    let check = |(index, Found { file, entry, .. }): (usize, &Found<'_>)| {
+        let key = (is_per_file.then_some(*file), entry.is_tool, entry.name.clone());
+        let first = *firsts.entry(key).or_insert(index);
         if first == index { Vec::new() } else { vec![duplicate(entry, &found[first])] }
     };
     found.iter().enumerate().map(check).collect()
@@ -158,7 +145,7 @@ fn duplicate(entry: &Entry<'_>, first: &Found<'_>) -> Finding {
             first.document.source.position(first.entry.name_label.start);
         (
             format!("the tool {name} is already defined at {path}:{line}:{column}"),
-            "rename or remove one, or build the two files as separate catalogs",
+            "rename or remove one, or keep the files apart: build two catalogs, or check with --each",
         )
     } else {
         (

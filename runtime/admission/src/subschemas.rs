@@ -10,7 +10,7 @@ use crate::document::Document;
 use crate::{Asserted, Resolved};
 
 /// The schema positions of a document.
-pub struct Subschemas<'s>(Document<'s>);
+pub struct Subschemas<'s>(pub(crate) Document<'s>);
 
 impl<'s> Subschemas<'s> {
     /// Finds every place in `schema` that its dialect treats as a schema. This is one walk, which

@@ -1,15 +1,12 @@
 //! What MCP asks of an input schema, beyond being a schema. Clients drop a tool that breaks it, and
 //! some drop the whole list.
 
-use std::collections::HashSet;
 use std::fmt;
 
 use serde_json::{Map, Value};
-use toolgate_admission::Subschemas;
+pub use toolgate_admission::HeaderParameter;
+use toolgate_admission::{BadHeader, Subschemas};
 use toolgate_core::printable::Printable;
-
-/// The keyword that has a property's value copied into an `Mcp-Param-*` header.
-const HEADER_KEYWORD: &str = "x-mcp-header";
 
 /// A place where an input schema breaks MCP's rules. Displays as one line that is safe to print.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,37 +40,17 @@ pub fn check_input_schema(schema: &Map<String, Value>) -> Result<(), Defect> {
         let message = r#"the root must have "type": "object""#;
         return Err(Defect { pointer: "/type".to_owned(), message });
     }
-    let schema = Value::Object(schema.clone());
-    let subschemas = Subschemas::of(&schema);
-    let mut headers = HashSet::new();
-    for (pointer, subschema) in subschemas.iter().flat_map(Subschemas::iter) {
-        let Some(header) = subschema.get(HEADER_KEYWORD) else { continue };
-        let pointer = pointer.to_string();
-        let message = match header.as_str().filter(|header| is_token(header)) {
-            _ if !is_property(&pointer) => {
-                r#"must be on a property that is reached through "properties" alone"#
-            }
-            _ if !matches!(subschema["type"].as_str(), Some("string" | "integer" | "boolean")) => {
-                r#"must be on a property whose "type" is "string", "integer" or "boolean""#
-            }
-            None => "must be an HTTP header name",
-            Some(header) if headers.insert(header.to_ascii_lowercase()) => continue,
-            Some(_) => "must differ from every other by more than letter case",
-        };
-        return Err(Defect { pointer: format!("{pointer}/{HEADER_KEYWORD}"), message });
-    }
-    Ok(())
+    header_parameters(&Value::Object(schema.clone())).map(drop)
 }
 
-/// Whether `pointer` is one or more of `/properties/NAME`.
-fn is_property(pointer: &str) -> bool {
-    !pointer.is_empty() && pointer.split('/').skip(1).step_by(2).all(|key| key == "properties")
-}
-
-/// A token of RFC 9110, section 5.6.2.
-fn is_token(text: &str) -> bool {
-    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&byte);
-    !text.is_empty() && text.bytes().all(is_allowed)
+/// The arguments that an input schema has HTTP clients repeat in `Mcp-Param-*` headers.
+///
+/// # Errors
+/// With the first `x-mcp-header` that breaks a rule.
+pub fn header_parameters(schema: &Value) -> Result<Vec<HeaderParameter>, Defect> {
+    let defect = |BadHeader { pointer, rule }| Defect { pointer, message: rule };
+    let subschemas = Subschemas::of(schema);
+    subschemas.iter().flat_map(Subschemas::headers).map(|header| header.map_err(defect)).collect()
 }
 
 #[cfg(test)]
@@ -105,6 +82,9 @@ mod tests {
             "x-mcp-header": { "default": { "x-mcp-header": "" } },
         }));
         assert_eq!(defect(&schema), None);
+        let found = header_parameters(&schema).unwrap();
+        let found: Vec<_> = found.iter().map(|it| (&*it.name, it.path.join(" "))).collect();
+        assert_eq!(found, [("Region", "a".into()), ("Shard-2", "b c/d".into())]);
     }
 
     #[test]

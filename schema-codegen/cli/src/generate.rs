@@ -14,7 +14,7 @@ use crate::report::{Report, Status, Stop, shown};
 pub struct Args {
     #[command(flatten)]
     inputs: Inputs,
-    /// The Rust file to write.
+    /// The Rust file to write, or `-` for standard output.
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// Write nothing, and exit with 1 unless the file is up to date.
@@ -30,6 +30,10 @@ pub struct Args {
 
 pub fn run(args: &Args, report: &mut Report) -> Result<(), Stop> {
     let file = shown(args.output.display());
+    if args.check && output::is_stream(&args.output) {
+        return Err(Stop::Failed("--check compares with a file; name one with -o".to_owned()));
+    }
+    report.make_way_for(&args.output);
     if could_be_an_input(args) {
         return Err(Stop::Failed(format!("{file} is a schema file; name a Rust file with -o")));
     }
@@ -47,7 +51,6 @@ pub fn run(args: &Args, report: &mut Report) -> Result<(), Stop> {
         format!("{file} is out of date; run this command without --check")
     } else {
         output::replace(&args.output, &code)?;
-        // On standard output, a sentence would become part of the code.
         if output::is_stream(&args.output) { String::new() } else { format!("wrote {file}") }
     };
     let record = json!({ "file": args.output.to_string_lossy(), "upToDate": was_current });

@@ -1,13 +1,17 @@
 //! The arguments that say which schemas to read, and how.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use toolgate::Options;
+pub use toolgate_codegen::__private::STANDARD_INPUT_LABEL;
 use toolgate_codegen::{Builder, Formats};
+
+use crate::report::Stop;
 
 #[derive(clap::Args)]
 pub struct Inputs {
-    /// Files, and directories of `.json` files. Together they make one catalog.
+    /// Files, and directories of `.json` files, or `-` for standard input. Together they make one catalog.
     #[arg(required = true, value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     #[command(flatten)]
@@ -66,6 +70,26 @@ impl Reading {
     }
 }
 
+/// Adds a file or a directory, or standard input for `-`.
 pub fn with_path(builder: Builder, path: &Path) -> Builder {
-    if path.is_dir() { builder.dir(path) } else { builder.file(path) }
+    if path == "-" {
+        builder.standard_input()
+    } else if path.is_dir() {
+        builder.dir(path)
+    } else {
+        builder.file(path)
+    }
+}
+
+/// What messages call an input.
+pub fn label(path: &Path) -> Cow<'_, str> {
+    if path == "-" { STANDARD_INPUT_LABEL.into() } else { path.to_string_lossy() }
+}
+
+/// Stops if more than one of `paths` is `-`: the first would leave nothing for the others.
+pub fn share_no_input<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Result<(), Stop> {
+    if paths.into_iter().filter(|&path| path == "-").count() < 2 {
+        return Ok(());
+    }
+    Err(Stop::Failed("standard input can be read only once; name a file for the rest".to_owned()))
 }

@@ -15,6 +15,10 @@ use toolgate_codegen::Diagnostic;
 /// `text` already. Missing directories are made. A [stream](is_stream) is simply written to.
 pub fn replace(path: &Path, text: &str) -> Result<(), Diagnostic> {
     let write = || -> io::Result<()> {
+        if path == "-" {
+            let mut out = io::stdout().lock();
+            return out.write_all(text.as_bytes()).and_then(|()| out.flush());
+        }
         if is_stream(path) {
             return File::options().append(true).open(path)?.write_all(text.as_bytes());
         }
@@ -31,12 +35,23 @@ pub fn replace(path: &Path, text: &str) -> Result<(), Diagnostic> {
         file.write_all(text.as_bytes())?;
         file.commit()
     };
-    write().map_err(|error| unwritable(path, &error))
+    match write() {
+        // The reader has had all that it wants.
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.map_err(|error| unwritable(path, &error)),
+    }
 }
 
-/// Whether `path` is a device, a pipe, or an open descriptor such as `/dev/stdout`.
+/// Whether `path` is `-`, or another name for standard output.
+pub fn is_standard(path: &Path) -> bool {
+    let names = ["/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"];
+    path == "-" || links(path).any(|link| names.iter().any(|&name| link == *name))
+}
+
+/// Whether `path` is `-`, a device, a pipe, or an open descriptor such as `/dev/stdout`.
 pub fn is_stream(path: &Path) -> bool {
-    path.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir())
+    path == "-"
+        || path.metadata().is_ok_and(|it| !it.is_file() && !it.is_dir())
         || links(path).any(|it| it.starts_with("/dev/fd") || it.starts_with("/proc"))
 }
 

@@ -57,7 +57,7 @@ pub fn run(args: &Args, report: &mut Report) -> Result<(), Stop> {
                 "position": omission.position,
                 "message": omission.cause,
             })),
-            Format::Text => anstream::eprintln!("error: {omission}"),
+            Format::Text | Format::Github => report.error(&omission.to_string())?,
         }
     }
     let record =

@@ -11,7 +11,7 @@ use toolgate_core::refusal::Code;
 use super::library::{Library, RECURSIVE, Schema, is_reference};
 use super::{Fault, MOST_GROWTH};
 use crate::diagnostic::{Finding, Rule};
-use crate::read::bundled::Bundle;
+use crate::read::bundled::{Bundle, Imports};
 use crate::read::json::{Node, quoted};
 use crate::read::syntax::TrailingCommas;
 
@@ -43,7 +43,7 @@ struct Copier<'l, 'a> {
 impl<'a> Library<'a> {
     /// The bundle of a schema that was added, or `None` if it refers to no other.
     /// Without `has_room`, one that would need a bundle is refused.
-    pub fn bundle(&self, root: &'a Node, has_room: bool) -> Written<'a, Option<Bundle<'a>>> {
+    pub fn bundle(&self, root: &'a Node, has_room: bool) -> Written<'a, Option<Bundle>> {
         let Some(root_resource) = self.resource_of(root) else { return Ok(None) };
         let own = &self.schemas[self.resources[root_resource].schema];
         let home = own.draft.dialect().definitions();
@@ -75,7 +75,7 @@ impl<'a> Library<'a> {
 }
 
 impl<'l, 'a> Copier<'l, 'a> {
-    fn bundle(mut self, home: &str, has_room: bool) -> Written<'a, Option<Bundle<'a>>> {
+    fn bundle(mut self, home: &str, has_room: bool) -> Written<'a, Option<Bundle>> {
         let (root, scope) = (self.own.root, self.root_scope.clone());
         // The definitions come last, so that more can follow them.
         self.text.push('{');
@@ -101,12 +101,13 @@ impl<'l, 'a> Copier<'l, 'a> {
         let mut imports = Vec::new();
         while let Some((name, schema, scope)) = self.imports.get(imports.len()).cloned() {
             self.member(&name, |this| this.schema(schema, &scope))?;
-            imports.push((format!("/{home}/{name}"), self.schema_of(schema).source, schema));
+            let source = self.schema_of(schema).source.clone();
+            imports.push((format!("/{home}/{name}"), source, schema.clone()));
         }
         self.text.push_str("}}");
         let parsed = Node::parse(&self.text, TrailingCommas::Refused);
         let value = parsed.map_err(|finding| self.fault_at_root(finding))?.to_value();
-        Ok(Some(Bundle { text: self.text, value, imports }))
+        Ok(Some(Bundle { text: self.text, value, imports: Imports(imports) }))
     }
 
     fn schema_of(&self, node: &Node) -> &'l Schema<'a> {
@@ -308,14 +309,14 @@ impl<'l, 'a> Copier<'l, 'a> {
         let label = node.get(keyword).unwrap_or(node).label.clone();
         Fault {
             source: self.schema_of(node).source,
-            pointer: format!("{}/{keyword}", self.pointer),
+            pointer: format!("{}/{keyword}", self.pointer).into(),
             finding: Finding::new(Rule::Policy(code), message, help).at(label),
         }
     }
 
     fn fault_at_root(&self, finding: Finding) -> Fault<'a> {
         let finding = finding.at(self.own.root.label.clone());
-        Fault { source: self.own.source, pointer: String::new(), finding }
+        Fault { source: self.own.source, pointer: Box::default(), finding }
     }
 }
 

@@ -22,7 +22,7 @@ const FREE_BYTES: usize = 1 << 20;
 struct Fault<'a> {
     source: &'a Source,
     /// The place in the bundle.
-    pointer: String,
+    pointer: Box<str>,
     finding: Finding,
 }
 

@@ -4,17 +4,20 @@
 //! a [`Diagnostic`] with a line, a column and an excerpt. The macro places it on a token instead.
 
 mod excerpt;
+mod objection;
 mod render;
 mod rule;
 mod source;
 
 use std::fmt;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::Arc;
 
 use excerpt::Excerpt;
-pub use rule::Severity;
+pub use objection::Objection;
 pub(crate) use rule::{Lint, Rule};
+pub use rule::{Severity, allowable_codes, cannot_allow};
 pub use source::Position;
 pub(crate) use source::Source;
 
@@ -37,11 +40,15 @@ struct Subject {
 }
 
 /// A part of a tool, or a bare schema.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Part {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    /// A tool's name and other members.
     Definition,
+    /// A tool's input schema.
     Input,
+    /// A tool's output schema.
     Output,
+    /// A schema that belongs to no tool.
     Bare,
 }
 
@@ -70,7 +77,7 @@ impl Finding {
     }
 
     pub(crate) fn in_path(self, path: &Path) -> Diagnostic {
-        Diagnostic(Box::new(Placed { finding: self, path: Some(path.to_owned()), excerpt: None }))
+        Diagnostic(Box::new(Placed { finding: self, path: Some(path.into()), excerpt: None }))
     }
 
     pub(crate) fn unplaced(self) -> Diagnostic {
@@ -85,7 +92,7 @@ pub struct Diagnostic(Box<Placed>);
 #[derive(Clone)]
 struct Placed {
     finding: Finding,
-    path: Option<PathBuf>,
+    path: Option<Arc<Path>>,
     excerpt: Option<Excerpt>,
 }
 

@@ -15,14 +15,16 @@ impl Diagnostic {
     }
 
     /// One line, which is all that Cargo shows of a build script's warning.
-    pub(crate) fn to_line(&self) -> String {
-        let mut place = self.shown_path().unwrap_or_default();
-        if let Some(Position { line, column }) = self.position() {
-            place = format!("{place}:{line}:{column}");
-        }
+    #[must_use]
+    pub fn to_line(&self) -> String {
+        let place = match (self.shown_path(), self.position()) {
+            (Some(path), Some(Position { line, column })) => format!("{path}:{line}:{column}: "),
+            (Some(path), None) => format!("{path}: "),
+            (None, _) => String::new(),
+        };
         let subject = self.0.finding.subject.as_ref().map(|subject| format!(" ({subject})"));
         let subject = subject.unwrap_or_default();
-        format!("{place}: {}: {}{subject}; {}", self.code(), self.message(), self.help())
+        format!("{place}{}: {}{subject}; {}", self.code(), self.message(), self.help())
     }
 
     /// Without the word "error", which rustc puts before a macro's message.

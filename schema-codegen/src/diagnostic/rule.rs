@@ -1,6 +1,8 @@
 //! The codes of errors and warnings. `docs/diagnostics.md` has an entry for each.
 
+use toolgate_core::printable::Printable;
 use toolgate_core::refusal::Code;
+use toolgate_core::spelling::closest;
 
 /// Whether a diagnostic stops the build.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,20 +45,39 @@ pub(crate) enum Rule {
     Lint(Lint),
     PassedOver,
     Translated,
+    /// One of the checks that only the command runs.
+    Command(Severity, &'static str),
 }
 
-#[derive(Clone, Copy)]
-pub(crate) enum Lint {
-    MisspelledKeyword,
-    OtherDialectKeyword,
-    IneffectiveNullable,
-    IgnoredRefSibling,
-    ForbiddenRequired,
-    NonObjectInput,
-    NonstandardName,
-    AcceptsEverything,
-    IncompleteList,
-    YamlFile,
+/// One list gives the variants, their codes, and all of them in a row.
+macro_rules! lints {
+    ($($name:ident = $code:literal,)+) => {
+        #[derive(Clone, Copy)]
+        pub(crate) enum Lint {
+            $($name,)+
+        }
+
+        impl Lint {
+            const CODES: &[&str] = &[$($code,)+];
+
+            pub(crate) const fn code(self) -> &'static str {
+                Self::CODES[self as usize]
+            }
+        }
+    };
+}
+
+lints! {
+    MisspelledKeyword = "misspelled-keyword",
+    OtherDialectKeyword = "other-dialect-keyword",
+    IneffectiveNullable = "ineffective-nullable",
+    IgnoredRefSibling = "ignored-ref-sibling",
+    ForbiddenRequired = "forbidden-required",
+    NonObjectInput = "non-object-input",
+    NonstandardName = "nonstandard-name",
+    AcceptsEverything = "accepts-everything",
+    IncompleteList = "incomplete-list",
+    YamlFile = "yaml-file",
 }
 
 impl Rule {
@@ -64,6 +85,7 @@ impl Rule {
         match self {
             Self::Lint(_) => Severity::Warning,
             Self::PassedOver | Self::Translated => Severity::Note,
+            Self::Command(severity, _) => severity,
             _ => Severity::Error,
         }
     }
@@ -83,18 +105,30 @@ impl Rule {
             Self::ArgumentMap => "argument-map",
             Self::DuplicateName => "duplicate-name",
             Self::InvalidSetting => "invalid-setting",
-            Self::Lint(Lint::MisspelledKeyword) => "misspelled-keyword",
-            Self::Lint(Lint::OtherDialectKeyword) => "other-dialect-keyword",
-            Self::Lint(Lint::IneffectiveNullable) => "ineffective-nullable",
-            Self::Lint(Lint::IgnoredRefSibling) => "ignored-ref-sibling",
-            Self::Lint(Lint::ForbiddenRequired) => "forbidden-required",
-            Self::Lint(Lint::NonObjectInput) => "non-object-input",
-            Self::Lint(Lint::NonstandardName) => "nonstandard-name",
-            Self::Lint(Lint::AcceptsEverything) => "accepts-everything",
-            Self::Lint(Lint::IncompleteList) => "incomplete-list",
-            Self::Lint(Lint::YamlFile) => "yaml-file",
+            Self::Lint(lint) => lint.code(),
+            Self::Command(_, code) => code,
             Self::PassedOver => "passed-over",
             Self::Translated => "translated",
         }
     }
+}
+
+/// The codes of the warnings and notes.
+pub fn allowable_codes() -> impl Iterator<Item = &'static str> + Clone {
+    Lint::CODES.iter().copied().chain([Rule::PassedOver.code(), Rule::Translated.code()])
+}
+
+/// Why `code` cannot be allowed and what to do instead, unless it is among the `allowable`.
+pub fn cannot_allow<'a>(
+    code: &str,
+    allowable: impl Iterator<Item = &'a str> + Clone,
+) -> Option<(String, String)> {
+    if allowable.clone().any(|known| known == code) {
+        return None;
+    }
+    let help = match closest(code, allowable.clone()) {
+        Some(meant) => format!("did you mean \"{meant}\"?"),
+        None => format!("these can: {}", allowable.collect::<Vec<_>>().join(", ")),
+    };
+    Some((format!("{} is not a code that can be allowed", Printable::quoted(code)), help))
 }

@@ -1,7 +1,7 @@
 //! The text of a file, and the line and column of any byte in it.
 
-use std::cell::OnceCell;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
 
 /// A place in a file. Both numbers start at 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -15,15 +15,17 @@ pub struct Position {
 /// The distance between remembered positions, which bounds the cost of finding one.
 const CHECKPOINT_BYTES: usize = 256;
 
+/// A clone shares the text.
+#[derive(Clone)]
 pub(crate) struct Source {
-    pub path: PathBuf,
-    pub text: String,
-    checkpoints: OnceCell<Vec<Position>>,
+    pub path: Arc<Path>,
+    pub text: Arc<String>,
+    checkpoints: Arc<OnceLock<Vec<Position>>>,
 }
 
 impl Source {
     pub(crate) fn new(path: &Path, text: String) -> Self {
-        Self { path: path.to_owned(), text, checkpoints: OnceCell::new() }
+        Self { path: path.into(), text: text.into(), checkpoints: Arc::default() }
     }
 
     pub(crate) fn position(&self, offset: usize) -> Position {

@@ -35,7 +35,7 @@ impl Inline {
     }
 
     pub(super) fn included_paths(&self) -> impl Iterator<Item = &Path> {
-        self.pieces.iter().filter_map(|piece| Some(piece.file.as_ref()?.path.as_path()))
+        self.pieces.iter().filter_map(|piece| Some(&*piece.file.as_ref()?.path))
     }
 
     /// Points at the offending tokens, or at an include with an excerpt of its file.

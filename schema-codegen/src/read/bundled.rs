@@ -6,20 +6,23 @@ use super::json::Node;
 use crate::diagnostic::Source;
 
 /// A schema with all that it refers to.
-pub(crate) struct Bundle<'a> {
+pub(crate) struct Bundle {
     /// As compact JSON.
     pub text: String,
     pub value: Value,
-    /// The pointer of each definition that was added, and where that was written.
-    pub imports: Vec<(String, &'a Source, &'a Node)>,
+    pub imports: Imports,
 }
 
-impl<'a> Bundle<'a> {
+/// The pointer of each definition that was added, and where that was written.
+#[derive(Clone, Default)]
+pub(crate) struct Imports(pub Vec<(String, Source, Node)>);
+
+impl Imports {
     /// Where the value at `pointer` was written, if it is in a definition that was added.
-    pub fn origin(&self, pointer: &str) -> Option<(&'a Source, &'a Node)> {
-        self.imports.iter().find_map(|(start, source, node)| {
+    pub fn origin(&self, pointer: &str) -> Option<(&Source, &Node)> {
+        self.0.iter().find_map(|(start, source, node)| {
             let rest = pointer.strip_prefix(start.as_str())?;
-            (rest.is_empty() || rest.starts_with('/')).then(|| (*source, node.nearest(rest)))
+            (rest.is_empty() || rest.starts_with('/')).then(|| (source, node.nearest(rest)))
         })
     }
 }

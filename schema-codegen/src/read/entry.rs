@@ -22,13 +22,13 @@ pub(crate) struct Entry<'a> {
     /// What to underline for the name.
     pub name_label: Range<usize>,
     /// The definition, or the bare schema.
-    pub(super) whole: &'a Node,
+    pub whole: &'a Node,
     pub(super) input: Input<'a>,
     /// What `input` describes.
     pub(super) role: Role,
     pub(super) output: Option<&'a Node>,
     /// What takes the place of the input and the output schema, if they refer to other files.
-    pub bundles: [Option<Bundle<'a>>; 2],
+    pub bundles: [Option<Bundle>; 2],
 }
 
 /// A tool's input schema, or the bare schema itself.
@@ -71,13 +71,13 @@ impl<'a> Entry<'a> {
     }
 
     /// The file that a finding is placed in, if it is about a part that was copied from there.
-    pub(crate) fn other_source(&self, finding: &Finding) -> Option<&'a Source> {
+    pub(crate) fn other_source(&self, finding: &Finding) -> Option<&Source> {
         let (part, pointer) = finding.place()?;
         Some(self.origin(part == Part::Output, pointer)?.0)
     }
 
-    fn origin(&self, is_output: bool, pointer: &str) -> Option<(&'a Source, &'a Node)> {
-        self.bundles[usize::from(is_output)].as_ref()?.origin(pointer)
+    fn origin(&self, is_output: bool, pointer: &str) -> Option<(&Source, &Node)> {
+        self.bundles[usize::from(is_output)].as_ref()?.imports.origin(pointer)
     }
 
     /// Places a finding about the name.

@@ -5,6 +5,7 @@
 
 use std::ops::Range;
 use std::slice;
+use std::sync::Arc;
 
 use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
@@ -14,21 +15,24 @@ use toolgate_core::printable::Printable;
 use super::syntax::{self, MOST_LEVELS, TrailingCommas, too_deep};
 use crate::diagnostic::{Finding, Rule};
 
+/// A clone shares the members and items.
+#[derive(Clone)]
 pub(crate) struct Node {
     /// What to underline for this value: its key if it has one, and the value too if it is a scalar.
     pub label: Range<usize>,
     content: Content,
 }
 
+#[derive(Clone)]
 enum Content {
     Null,
     Bool(bool),
     /// As it was spelled.
     Number(Box<str>),
     String(Box<str>),
-    Array(Box<[Node]>),
+    Array(Arc<[Node]>),
     /// Sorted by key. The labels tell in which order they were written.
-    Object(Box<[Member]>),
+    Object(Arc<[Member]>),
 }
 
 type Member = (Box<str>, Node);
@@ -202,7 +206,7 @@ pub(crate) fn quoted(text: &str) -> String {
     Value::from(text).to_string()
 }
 
-fn members(object: ast::Object<'_>, depth: usize) -> Result<Box<[Member]>, Finding> {
+fn members(object: ast::Object<'_>, depth: usize) -> Result<Arc<[Member]>, Finding> {
     let mut properties = object.properties;
     properties.sort_by(|a, b| a.name.as_str().cmp(b.name.as_str()));
     let repeats =

@@ -18,10 +18,12 @@ pub(crate) mod text;
 pub(crate) mod tool;
 pub(crate) mod walk;
 
+use std::io;
 use std::path::Path;
 
 use json::Node;
 use syntax::TrailingCommas;
+use walk::Input;
 
 use crate::diagnostic::{Diagnostic, Source};
 
@@ -34,10 +36,24 @@ pub(crate) struct Document {
 impl Document {
     /// Reads `path`, which is relative to `base` and is shown as it is given.
     pub(crate) fn read(base: &Path, path: &Path) -> Result<Self, Diagnostic> {
-        let source = text::read(base, path)?;
+        Self::parse(text::read(base, path)?)
+    }
+
+    /// Reads one of the inputs that [`walk::files`] gives.
+    pub(crate) fn of(input: &Input) -> Result<Self, Diagnostic> {
+        match input {
+            Input::Directory(path) | Input::File(path) => Self::read(Path::new(""), path),
+            Input::Text(label, bytes) => Self::parse(text::read_from(&**bytes, label)?),
+            Input::Standard => Self::parse(text::read_from(io::stdin().lock(), input.path())?),
+        }
+    }
+
+    fn parse(source: Source) -> Result<Self, Diagnostic> {
         match Node::parse(&source.text, TrailingCommas::Refused) {
             Ok(root) => Ok(Self { source, root }),
-            Err(finding) if walk::is_yaml(path) && finding.rule.code() == "invalid-json" => {
+            Err(finding)
+                if walk::is_yaml(&source.path) && finding.rule.code() == "invalid-json" =>
+            {
                 Err(causes::yaml().at(finding.range).in_source(&source))
             }
             Err(finding) => Err(finding.in_source(&source)),

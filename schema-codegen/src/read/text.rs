@@ -15,9 +15,13 @@ const MOST_BYTES: usize = 4 * MAX_SCHEMA_BYTES;
 
 /// Reads `path`, which is relative to `base` and is shown as it is given.
 pub(super) fn read(base: &Path, path: &Path) -> Result<Source, Diagnostic> {
+    read_from(File::open(base.join(path)).map_err(|error| unreadable(path, &error))?, path)
+}
+
+/// Reads what is shown as `path`.
+pub(super) fn read_from(reader: impl Read, path: &Path) -> Result<Source, Diagnostic> {
     let mut bytes = Vec::new();
-    let read = File::open(base.join(path))
-        .and_then(|file| decode(file)?.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes));
+    let read = decode(reader).and_then(|it| it.take(MOST_BYTES as u64 + 1).read_to_end(&mut bytes));
     match read {
         Ok(length) if length > MOST_BYTES => {
             let message = format!("the file is larger than {} MiB", MOST_BYTES >> 20);

@@ -54,8 +54,7 @@ pub(super) enum Api {
 impl Api {
     /// The API that a tool's own members show, or else the one that its list does.
     fn of(whole: &Node, fields: &Node, listed_as: Self) -> Self {
-        let is_function =
-            whole.text("type") == Some("function") || whole.given("function").is_some();
+        let is_function = is_marked_as_function(whole);
         match listed_as {
             Self::Other if GEMINI_INPUT_KEYS.iter().any(|key| fields.get(key).is_some()) => {
                 Self::Gemini
@@ -72,6 +71,10 @@ impl Api {
             Self::Gemini => "parametersJsonSchema",
         }
     }
+}
+
+pub(crate) fn is_marked_as_function(whole: &Node) -> bool {
+    whole.text("type") == Some("function") || whole.given("function").is_some()
 }
 
 pub(super) fn is_mcp_tool(node: &Node) -> bool {

@@ -3,27 +3,41 @@
 use std::collections::HashSet;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use walkdir::WalkDir;
 
 use super::text::unreadable;
 use crate::diagnostic::{Diagnostic, Finding, Lint, Rule};
 
+/// What messages call standard input.
+pub const STANDARD_INPUT_LABEL: &str = "<stdin>";
+
 #[derive(Clone, Debug)]
 pub(crate) enum Input {
     Directory(PathBuf),
     File(PathBuf),
+    /// What messages call it, and its bytes.
+    Text(PathBuf, Arc<[u8]>),
+    /// The standard input of the process.
+    Standard,
 }
 
 impl Input {
+    pub(crate) fn is_on_disk(&self) -> bool {
+        matches!(self, Self::Directory(_) | Self::File(_))
+    }
+
     pub(crate) fn path(&self) -> &Path {
-        let (Self::Directory(path) | Self::File(path)) = self;
-        path
+        match self {
+            Self::Directory(path) | Self::File(path) | Self::Text(path, _) => path,
+            Self::Standard => Path::new(STANDARD_INPUT_LABEL),
+        }
     }
 }
 
 /// The files of `inputs`, in order and each once, with a diagnostic in place of what is not read.
-pub(crate) fn files(inputs: &[Input]) -> Vec<Result<PathBuf, Diagnostic>> {
+pub(crate) fn files(inputs: &[Input]) -> Vec<Result<Input, Diagnostic>> {
     if inputs.is_empty() {
         let help = "call `dir` or `file` on the builder";
         return vec![Err(Finding::new(Rule::NoFiles, "no files were given", help).unplaced())];
@@ -32,23 +46,24 @@ pub(crate) fn files(inputs: &[Input]) -> Vec<Result<PathBuf, Diagnostic>> {
     for input in inputs {
         match input {
             Input::Directory(path) => files.extend(json_files_below(path)),
-            Input::File(path) => files.push(Ok(path.clone())),
+            _ => files.push(Ok(input.clone())),
         }
     }
     let mut seen = HashSet::new();
     files.retain(|file| match file {
         // A link gives a schema a second name, so only the directory part is resolved.
-        Ok(path) => {
+        Ok(Input::File(path)) => {
             let directory = Path::new(".").join(path).with_file_name("").canonicalize().ok();
             let name = path.file_name().map(ToOwned::to_owned);
             directory.is_none() || seen.insert((directory, name))
         }
-        Err(_) => true,
+        Ok(Input::Standard) => seen.insert((None, None)),
+        _ => true,
     });
     files
 }
 
-fn json_files_below(directory: &Path) -> Vec<Result<PathBuf, Diagnostic>> {
+fn json_files_below(directory: &Path) -> Vec<Result<Input, Diagnostic>> {
     // Editors and archivers leave hidden files and dangling links, such as `.#a.json` and `._a.json`.
     let is_visible = |path: &Path| {
         path == directory
@@ -61,7 +76,7 @@ fn json_files_below(directory: &Path) -> Vec<Result<PathBuf, Diagnostic>> {
     for entry in walk.into_iter().filter_entry(|entry| is_visible(entry.path())) {
         match entry {
             Ok(entry) if entry.file_type().is_file() && is_json(entry.path()) => {
-                files.push(Ok(entry.into_path()));
+                files.push(Ok(Input::File(entry.into_path())));
             }
             Ok(entry) if entry.file_type().is_file() && is_yaml(entry.path()) => {
                 yaml.push(entry.into_path());

@@ -1,7 +1,9 @@
 //! Everything that the command prints, and its exit code.
 
+mod github;
+
 use std::fmt::Display;
-use std::io::{self, BufWriter, StdoutLock, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -11,12 +13,17 @@ use serde_json::{Value, json};
 use toolgate_codegen::{Diagnostic, Severity};
 use toolgate_core::printable::Printable;
 
+pub use self::github::Annotation;
+use crate::output;
+
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Format {
     /// For people.
     Text,
     /// One JSON object per line, on standard output.
     Json,
+    /// Annotations for GitHub Actions, on standard output.
+    Github,
 }
 
 /// The exit code. The worst that happened counts.
@@ -45,12 +52,19 @@ impl From<Diagnostic> for Stop {
 pub struct Report {
     pub format: Format,
     status: Status,
-    out: BufWriter<StdoutLock<'static>>,
+    out: BufWriter<Box<dyn Write>>,
 }
 
 impl Report {
     pub fn new(format: Format) -> Self {
-        Self { format, status: Status::Valid, out: BufWriter::new(io::stdout().lock()) }
+        Self { format, status: Status::Valid, out: BufWriter::new(Box::new(io::stdout())) }
+    }
+
+    /// Moves the report to standard error if `output` is standard output. Call it before printing.
+    pub fn make_way_for(&mut self, output: &Path) {
+        if output::is_standard(output) {
+            self.out = BufWriter::new(Box::new(io::stderr()));
+        }
     }
 
     pub fn raise(&mut self, status: Status) {
@@ -63,18 +77,36 @@ impl Report {
 
     /// Shows people a diagnostic that is no part of the result.
     pub fn remark(&self, diagnostic: &Diagnostic) {
-        if self.format == Format::Text {
-            to_stderr(format_args!("{}\n", diagnostic.to_colored_string()));
+        match self.format {
+            Format::Text => to_stderr(format_args!("{}\n", diagnostic.to_colored_string())),
+            Format::Github => to_stderr(github::inert(&diagnostic.to_line())),
+            Format::Json => {}
         }
     }
 
     pub fn text(&mut self, line: impl Display) -> Result<(), Stop> {
+        if self.format == Format::Github {
+            return line.to_string().split('\n').try_for_each(|it| self.line(github::inert(it)));
+        }
+        self.line(line)
+    }
+
+    /// Prints the annotation for GitHub, and otherwise its message.
+    pub fn annotate(&mut self, annotation: &Annotation<'_>) -> Result<(), Stop> {
+        if self.format == Format::Github {
+            self.line(annotation)
+        } else {
+            self.line(annotation.message)
+        }
+    }
+
+    fn line(&mut self, line: impl Display) -> Result<(), Stop> {
         writeln!(self.out, "{line}").map_err(Stop::Output)
     }
 
     pub fn json(&mut self, record: &impl Serialize) -> Result<(), Stop> {
         serde_json::to_writer(&mut self.out, record).map_err(|error| Stop::Output(error.into()))?;
-        self.text("")
+        self.line("")
     }
 
     pub fn flush(&mut self) -> Result<(), Stop> {
@@ -95,9 +127,24 @@ impl Report {
             return self.json(&record);
         }
         for diagnostic in diagnostics {
-            self.remark(diagnostic);
+            if self.format == Format::Github {
+                self.annotate_diagnostic(diagnostic)?;
+            } else {
+                self.remark(diagnostic);
+            }
         }
         if sentence.is_empty() { Ok(()) } else { self.text(sentence) }
+    }
+
+    fn annotate_diagnostic(&mut self, diagnostic: &Diagnostic) -> Result<(), Stop> {
+        self.annotate(&Annotation {
+            severity: diagnostic.severity(),
+            title: diagnostic.code(),
+            file: diagnostic.path().map(Path::to_string_lossy).as_deref(),
+            line: diagnostic.position().map(|position| position.line),
+            column: diagnostic.position().map(|position| position.column),
+            message: &diagnostic.to_line(),
+        })
     }
 
     /// Reports something that could not be done. The command may go on with other input.
@@ -105,6 +152,16 @@ impl Report {
         self.raise(Status::Unusable);
         if self.format == Format::Json {
             return self.json(&json!({ "ok": false, "error": message }));
+        }
+        self.error(message)
+    }
+
+    /// Shows people an error that concerns no place in a file.
+    pub fn error(&mut self, message: &str) -> Result<(), Stop> {
+        if self.format == Format::Github {
+            let (severity, title) = (Severity::Error, "toolgate");
+            let (file, line, column) = (None, None, None);
+            return self.annotate(&Annotation { severity, title, file, line, column, message });
         }
         let flushed = self.flush();
         to_stderr(format_args!("error: {message}"));
