@@ -6,12 +6,11 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::sync::LazyLock;
 
 use serde_core::de::{Deserialize, Deserializer, Error, MapAccess, SeqAccess, Visitor};
-use serde_json::{Map, Number, Value};
+use serde_json::{Number, Value};
 
-use crate::view::{Json, Members, View};
+use crate::view::{Json, Members, View, maps_keep_order};
 
 pub(crate) enum Compact<'t> {
     Null,
@@ -28,7 +27,7 @@ pub(crate) struct Object<'t>(Box<[Member<'t>]>);
 struct Member<'t> {
     name: Cow<'t, str>,
     value: Compact<'t>,
-    /// Where to find the member that a [`Map`] would have at this one's position.
+    /// Where to find the member that `serde_json`'s map would have at this one's position.
     in_map_order: usize,
 }
 
@@ -42,12 +41,8 @@ pub(crate) fn is_reserved(name: &[u8]) -> bool {
 impl<'t> Object<'t> {
     /// From members in the order written, whose `in_map_order` is their own position.
     fn new(mut members: Vec<Member<'t>>) -> Self {
-        static KEEPS_ORDER: LazyLock<bool> = LazyLock::new(|| {
-            let map = Map::from_iter(["b", "a"].map(|name| (name.to_owned(), Value::Null)));
-            !map.keys().is_sorted()
-        });
         members.sort_unstable_by(|left, right| left.name.cmp(&right.name));
-        let written: Vec<_> = if *KEEPS_ORDER {
+        let written: Vec<_> = if maps_keep_order() {
             members.iter().map(|member| member.in_map_order).collect()
         } else {
             Vec::new()

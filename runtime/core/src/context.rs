@@ -249,6 +249,14 @@ impl Context {
         self.state().remembered.get_or_insert_default().keeps_failures = true;
     }
 
+    /// Forgets every verdict, as the instance has changed. Gives about how many guards they took.
+    pub(crate) fn forget(&mut self) -> usize {
+        let state = self.state();
+        let verdicts = state.remembered.as_mut().map(|it| std::mem::take(&mut it.verdicts));
+        let work = usize::try_from(std::mem::take(&mut state.work)).unwrap_or(usize::MAX);
+        work.saturating_add(verdicts.map_or(0, |verdicts| 8 * verdicts.len()))
+    }
+
     /// Whether the pattern with this `code` matches somewhere in `text`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn matches(&mut self, code: &[u8], text: &str) -> bool {

@@ -2,12 +2,13 @@
 //! items change from one release to the next.
 //!
 //! A [`program`] is a compiled schema. [`interpret`] runs it on a parsed value and [`scan`] on JSON
-//! text, and [`report`] explains a refusal. The other modules are the primitives that those share
-//! with generated code, so that each keyword means one thing everywhere.
+//! text, [`report`] explains a refusal, and [`repair`] mends one. The other modules are the primitives
+//! that those share with generated code, so that each keyword means one thing everywhere.
 //!
 //! The engines' inner loops are inlined by force, but not in a debug build, where every inlined
 //! copy would keep its own room on the stack.
 
+mod applicable;
 mod compact;
 pub mod context;
 pub mod decode;
@@ -24,7 +25,9 @@ pub mod pointer;
 pub mod printable;
 pub mod program;
 pub mod refusal;
+pub mod repair;
 pub mod report;
+mod respelling;
 pub mod scan;
 pub mod shape;
 pub mod spelling;

@@ -100,6 +100,12 @@ pub(crate) fn is_word(text: &str) -> bool {
     has_only(text, WORD)
 }
 
+/// Whether `text` is shown as it is.
+#[inline]
+pub(crate) fn is_plain(text: &str) -> bool {
+    has_only(text, PLAIN)
+}
+
 /// Whether `character` controls a terminal, breaks a line, reorders text or cannot be seen.
 fn is_hidden(character: char) -> bool {
     // The standard library knows which characters are printable. Past the start of a string it

@@ -1,5 +1,7 @@
 //! A borrowed instance, whichever way it was parsed.
 
+use std::sync::LazyLock;
+
 use serde_json::{Map, Number, Value};
 
 use crate::types::Types;
@@ -84,6 +86,15 @@ impl Members<Value> for Map<String, Value> {
         }
         self.iter().find_map(|(other, value)| (other == name).then_some(value))
     }
+}
+
+/// Whether a [`Map`] keeps its members in the order written, as it does under `preserve_order`.
+pub(crate) fn maps_keep_order() -> bool {
+    static KEEPS_ORDER: LazyLock<bool> = LazyLock::new(|| {
+        let map = Map::from_iter(["b", "a"].map(|name| (name.to_owned(), Value::Null)));
+        !map.keys().is_sorted()
+    });
+    *KEEPS_ORDER
 }
 
 /// A JSON value that need not live in a [`Json`]: a member's name is validated as a string, and a

@@ -1,7 +1,9 @@
 //! The public interface, as users call it.
 
+mod misspellings;
 mod options;
 mod refusals;
 mod registry;
+mod repair;
 mod reports;
 mod unions;

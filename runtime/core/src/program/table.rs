@@ -197,6 +197,11 @@ impl<T: Record> Table<T> {
         self.slots.wrapping_add(words.hash(self.multiplier) & self.mask) as usize
     }
 
+    /// The program's own copy of `name`.
+    pub(crate) fn name<'p>(&self, program: &'p Program, name: &str) -> Option<&'p str> {
+        Some(program.text(program.item(self.entries, self.position(program, name)?)?.name))
+    }
+
     /// The position of `name` among the entries.
     pub(super) fn position(&self, program: &Program, name: &str) -> Option<usize> {
         let slot = self.first_slot(Words::of(name.as_bytes()));

@@ -3,11 +3,18 @@
 use crate::limit::MAX_DEPTH;
 use crate::view::{Json, Members, View};
 
+/// How many nodes and values a report may look at to choose among branches, and a repair in all.
+/// Real schemas need a few thousand.
+pub(crate) const MOST_SPENT: usize = 1 << 20;
+
+/// So many values of the instance count as one of those.
+pub(crate) const VALUES_TO_A_NODE: usize = 16;
+
 /// So many bytes of a string cost about as much as one value.
 const BYTES_TO_A_VALUE: usize = 16;
 
 /// How many values there are within `value`. Counting stops once there are `enough`.
-pub(super) fn bulk<J: Json>(value: View<'_, J>, enough: usize) -> usize {
+pub(crate) fn bulk<J: Json>(value: View<'_, J>, enough: usize) -> usize {
     let mut left = enough;
     count_down(value, MAX_DEPTH, &mut left);
     enough - left

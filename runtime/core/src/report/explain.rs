@@ -6,7 +6,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::fault::{Fault, Listed, Negated};
-use super::location::{Segment, Trail};
+use super::location::{PATH_BYTES, Segment, Trail};
 use super::outline::Outline;
 use super::union::Distance;
 use super::violation::{Violation, Violations};
@@ -154,7 +154,6 @@ impl<'a> Explainer<'a> {
         value: Sent<'_>,
     ) {
         // With their escapes these fit a report, whatever else does.
-        const PATH_BYTES: usize = 800;
         const SCHEMA_PATH_BYTES: usize = 500;
         const MESSAGE_BYTES: usize = 640;
         // Names are cut short, so any number of faults can read the same and never fill a report.

@@ -2,13 +2,15 @@
 //!
 //! A trail is a list on the call stack, so following the schema costs nothing until a fault is found.
 
-use crate::printable::{Printable, is_word};
+use crate::printable::{Printable, is_plain, is_word};
 
 const NAME_BYTES: usize = 100;
+/// With its escapes, a path of this length leaves room in a report for the rest of a violation.
+pub(super) const PATH_BYTES: usize = 800;
 
 /// One segment of a JSON Pointer.
 #[derive(Clone, Copy)]
-pub(super) enum Segment<'a> {
+pub(crate) enum Segment<'a> {
     Keyword(&'static str),
     Name(&'a str),
     Index(usize),
@@ -18,7 +20,7 @@ pub(super) enum Segment<'a> {
 
 /// The segments from the root to one place.
 #[derive(Clone, Copy)]
-pub(super) struct Trail<'a>(Option<(&'a Trail<'a>, Segment<'a>)>);
+pub(crate) struct Trail<'a>(Option<(&'a Trail<'a>, Segment<'a>)>);
 
 impl<'a> Trail<'a> {
     pub const ROOT: Self = Self(None);
@@ -43,11 +45,18 @@ impl<'a> Trail<'a> {
     pub fn write(&self, out: &mut String, most_bytes: usize) {
         let start = out.len();
         self.write_whole(out);
-        if out.len() - start > most_bytes {
-            let head = out.floor_char_boundary(start + most_bytes / 2);
-            let tail = out.ceil_char_boundary(out.len() - most_bytes / 2);
-            out.replace_range(head..tail, "…");
+        shorten(out, start, most_bytes);
+    }
+
+    /// The exact pointer of a place in the instance, which may not be safe to print.
+    pub fn pointer(&self) -> String {
+        let Some((parent, segment)) = self.0 else { return String::with_capacity(48) };
+        let mut pointer = parent.pointer();
+        match segment {
+            Segment::Name(name) => push_name(&mut pointer, name),
+            _ => segment.write(&mut pointer),
         }
+        pointer
     }
 
     /// A trail is never longer than the call stack that holds it.
@@ -63,6 +72,35 @@ impl<'a> Trail<'a> {
         }
         segment.write(out);
     }
+}
+
+/// Leaves out the middle of what follows `start`, if that is over `most_bytes`.
+fn shorten(out: &mut String, start: usize, most_bytes: usize) {
+    if out.len() - start > most_bytes {
+        let head = out.floor_char_boundary(start + most_bytes / 2);
+        let tail = out.ceil_char_boundary(out.len() - most_bytes / 2);
+        out.replace_range(head..tail, "…");
+    }
+}
+
+/// Makes an exact `pointer` lead on to the member called `name`.
+pub(crate) fn push_name(pointer: &mut String, name: &str) {
+    pointer.push('/');
+    pointer.push_str(&crate::pointer::escape(name));
+}
+
+/// An exact `pointer` as a report would show it.
+pub(crate) fn printable_pointer(pointer: String) -> String {
+    if pointer.len() <= NAME_BYTES && is_plain(&pointer) {
+        return pointer;
+    }
+    let mut out = String::new();
+    for step in pointer.split('/').skip(1) {
+        out.push('/');
+        Printable::new(step, NAME_BYTES).append_to(&mut out);
+    }
+    shorten(&mut out, 0, PATH_BYTES);
+    out
 }
 
 impl Segment<'_> {

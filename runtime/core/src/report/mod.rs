@@ -5,21 +5,27 @@
 //!
 //! A report never holds a value of the instance, since arguments hold secrets.
 
-mod bulk;
+pub(crate) mod bulk;
 mod containers;
 mod explain;
 mod fault;
-mod location;
+pub(crate) mod location;
 mod misfit;
-mod outline;
+pub(crate) mod outline;
+mod slips;
+pub mod strays;
 mod union;
 mod violation;
 mod wording;
 
+use std::convert::identity;
+
 pub(crate) use misfit::Misfit;
+pub(crate) use slips::{is_empty_value, sole_respelling, wrapper};
 pub use violation::{Violation, Violations};
 
 use self::explain::Explainer;
+use crate::compact::Compact;
 use crate::context::Context;
 use crate::interpret::{self, Interpreter};
 use crate::limit::{Limit, MAX_DEPTH};
@@ -68,30 +74,29 @@ pub fn validate_text(program: &Program, roots: &Roots, text: &[u8]) -> Result<()
 
 #[cold]
 fn explain_text(program: &Program, roots: &Roots, text: &[u8]) -> Violations {
-    let violation = match scan::parse(program, text) {
-        Ok(value) => {
-            debug_assert!(
-                !interpret::run(program, roots.verdict, value.view()),
-                "the scanner refused a valid instance"
-            );
-            return explain_any(program, roots, value.view());
-        }
-        Err(ParseError::Malformed(error)) => {
-            return Violations::of_text(malformed(&error), error.is_eof());
-        }
-        Err(ParseError::Repeated(repeat)) => {
-            let (line, column) = line_and_column(text, repeat.offset);
-            let name = Printable::quoted(&repeat.name);
-            Violation::of_whole(
-                "json",
-                &format!("repeats the property {name} at line {line} column {column}"),
-            )
-        }
-    };
-    Violations::of_text(violation, false)
+    parse_text(program, text).map_or_else(identity, |value| {
+        debug_assert!(
+            !interpret::run(program, roots.verdict, value.view()),
+            "the scanner refused a valid instance"
+        );
+        explain_any(program, roots, value.view())
+    })
 }
 
-fn malformed(error: &serde_json::Error) -> Violation {
+/// The one value that `text` stands for, or the report on why there is none.
+pub(crate) fn parse_text<'t>(program: &Program, text: &'t [u8]) -> Result<Compact<'t>, Violations> {
+    scan::parse(program, text).map_err(|error| match error {
+        ParseError::Malformed(error) => malformed(&error),
+        ParseError::Repeated(repeat) => {
+            let (line, column) = line_and_column(text, repeat.offset);
+            let name = Printable::quoted(&repeat.name);
+            let message = format!("repeats the property {name} at line {line} column {column}");
+            Violations::of_text(Violation::of_whole("json", &message), false)
+        }
+    })
+}
+
+pub(crate) fn malformed(error: &serde_json::Error) -> Violations {
     let (line, column) = (error.line(), error.column());
     // Only a syntax error is sure not to quote the text.
     let reason = if error.is_data() {
@@ -99,14 +104,14 @@ fn malformed(error: &serde_json::Error) -> Violation {
     } else {
         error.to_string()
     };
-    if reason.starts_with("recursion limit") {
+    let violation = if reason.starts_with("recursion limit") {
         let limit = wording::limit(Limit::Depth);
-        return Violation::of_whole(
-            "limit",
-            &format!("{limit}: level {MAX_DEPTH} opens at line {line} column {column}"),
-        );
-    }
-    Violation::of_whole("json", &format!("must be well-formed JSON: {reason}"))
+        let message = format!("{limit}: level {MAX_DEPTH} opens at line {line} column {column}");
+        Violation::of_whole("limit", &message)
+    } else {
+        Violation::of_whole("json", &format!("must be well-formed JSON: {reason}"))
+    };
+    Violations::of_text(violation, error.is_eof())
 }
 
 /// Counts as `serde_json` does: from one, and columns in bytes.

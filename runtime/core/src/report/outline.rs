@@ -14,7 +14,7 @@ pub(super) type Rules = SmallVec<[At<ObjectRule>; 4]>;
 
 const MOST_NODES: usize = 128;
 
-pub(super) struct Outline<'a> {
+pub(crate) struct Outline<'a> {
     program: &'a Program,
     /// The nodes that this question may still visit.
     fuel: usize,
@@ -50,15 +50,28 @@ impl<'a> Outline<'a> {
 
     /// The types that `id` may accept.
     pub fn types(&mut self, id: NodeId) -> Types {
+        self.accepted(id, true)
+    }
+
+    /// The types of which `id` may accept values that it does not list.
+    pub fn unlisted_types(&mut self, id: NodeId) -> Types {
+        self.accepted(id, false)
+    }
+
+    fn accepted(&mut self, id: NodeId, with_listed: bool) -> Types {
         let Some(node) = self.visit(id) else { return Types::ALL };
-        self.logic(&node).fold(node.possible, |types, logic| match logic {
+        let own = if with_listed || node.values.is_none() { node.possible } else { Types::NONE };
+        self.logic(&node).fold(own, |types, logic| match logic {
             Logic::Any(_) | Logic::One(_) => types.and(
-                self.parts(logic, true).fold(Types::NONE, |all, branch| all.or(self.types(branch))),
+                self.parts(logic, true)
+                    .fold(Types::NONE, |all, branch| all.or(self.accepted(branch, with_listed))),
             ),
             Logic::Not(inner) if inner.plain().and(Types::NUMBER) != Types::INTEGER => {
                 types.without(inner.plain())
             }
-            _ => self.parts(logic, false).fold(types, |types, part| types.and(self.types(part))),
+            _ => self
+                .parts(logic, false)
+                .fold(types, |types, part| types.and(self.accepted(part, with_listed))),
         })
     }
 
@@ -107,7 +120,7 @@ impl<'a> Outline<'a> {
     }
 
     /// What `id` describes, if a few words can say it.
-    pub fn negated(&mut self, id: NodeId) -> Negated {
+    pub(super) fn negated(&mut self, id: NodeId) -> Negated {
         let (program, Some(node)) = (self.program, self.visit(id)) else { return Negated::Other };
         let keywords = usize::from(node.values.is_some())
             + node.string.len()

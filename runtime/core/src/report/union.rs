@@ -6,7 +6,7 @@ use std::cmp::Reverse;
 use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
 
-use super::bulk::{bulk, is_bulky};
+use super::bulk::{MOST_SPENT, VALUES_TO_A_NODE, bulk, is_bulky};
 use super::explain::{Explainer, Site};
 use super::fault::{Fault, Listed};
 use super::location::Segment;
@@ -57,13 +57,6 @@ impl<'a> Distance<'a> {
 
 /// More than a message has room for.
 const MOST_ALTERNATIVES: usize = 64;
-
-/// How many nodes and values one report may look at to choose among branches. Past that, it says
-/// only that no branch matches. Real schemas need a few thousand.
-const MOST_SPENT: usize = 1 << 20;
-
-/// So many values of the instance count as one of those.
-const VALUES_TO_A_NODE: usize = 16;
 
 /// With more branches than this, it is worth measuring a value before reading it once for each.
 const FEW_BRANCHES: usize = 8;

@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde_core::ser::{Serialize, SerializeStruct, Serializer};
 use smallvec::SmallVec;
 
-const MOST_VIOLATIONS: usize = 20;
+pub(super) const MOST_VIOLATIONS: usize = 20;
 const MOST_BYTES: usize = 4096;
 
 /// One way in which an instance fails its schema.
@@ -63,8 +63,8 @@ impl Violation {
     }
 
     /// The keyword that failed. It is `limit` for a limit, `json` for text that is malformed or
-    /// repeats a key, `false` for the schema `false` as a whole, and `representation` for a valid
-    /// value that its Rust type cannot hold.
+    /// repeats a key, `false` for the schema `false` as a whole, `misspelling` for a near miss that
+    /// the schema allows, and `representation` for a valid value that its Rust type cannot hold.
     #[must_use]
     pub fn keyword(&self) -> &'static str {
         self.keyword

@@ -84,11 +84,7 @@ pub(super) fn describe(out: &mut String, program: &Program, fault: &Fault<'_>, v
             one_of(out, program, Listed::Gathered(values), Types::ALL);
         }
         Fault::Unknown { meant: None } => out.push_str("unknown property"),
-        Fault::Unknown { meant: Some(meant) } => {
-            out.push_str("unknown property; did you mean ");
-            quoted(out, meant);
-            out.push('?');
-        }
+        Fault::Unknown { meant: Some(meant) } => did_you_mean(out, meant),
         Fault::OfAnotherBranch => out.push_str(
             "belongs to an alternative that this object does not satisfy; correct its value or leave it out",
         ),
@@ -106,6 +102,12 @@ pub(super) fn describe(out: &mut String, program: &Program, fault: &Fault<'_>, v
         Fault::NoBranch => out.push_str("matches none of the schemas"),
         Fault::Limit(reached) => out.push_str(&limit(reached)),
     }
+}
+
+pub(super) fn did_you_mean(out: &mut String, meant: &str) {
+    out.push_str("unknown property; did you mean ");
+    quoted(out, meant);
+    out.push('?');
 }
 
 fn items(count: u64) -> &'static str {

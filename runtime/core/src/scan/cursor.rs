@@ -93,14 +93,7 @@ fn unescaped(literal: Literal, text: &[u8]) -> String {
 impl<'a> Source<'a> for Cursor<'a> {
     #[inline]
     fn kind(&self) -> Types {
-        match self.byte {
-            b'"' => Types::STRING,
-            b'{' => Types::OBJECT,
-            b'[' => Types::ARRAY,
-            b't' | b'f' => Types::BOOLEAN,
-            b'n' => Types::NULL,
-            _ => Types::NUMBER,
-        }
+        syntax::kind(self.byte)
     }
 
     fn null(&mut self) -> Decoded<()> {

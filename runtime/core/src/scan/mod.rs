@@ -11,17 +11,24 @@
 mod avx2;
 mod cursor;
 mod escape;
+mod exact;
 mod indexed;
 mod logic;
 mod long;
+mod names;
 mod number;
 mod owned;
 mod repeats;
 mod skip;
 mod string;
 mod syntax;
+mod written;
 
 use std::ops::Range;
+
+pub(crate) use self::exact::read_exactly;
+pub(crate) use self::names::lacks_case_variants;
+pub(crate) use self::written::Written;
 
 use self::string::{Buffer, Literal};
 use self::syntax::{Name, Progress, is_end, token};
@@ -58,13 +65,9 @@ fn is_valid_parsed(program: &Program, root: NodeId, text: &[u8]) -> bool {
 /// Whether `text` is well-formed and of one of the `types`.
 pub(crate) fn is_json_of_type(program: &Program, text: &[u8], types: Types) -> bool {
     let (byte, at) = token(text, 0);
-    let has_type = match byte {
-        b'"' => types.contains(Types::STRING),
-        b'{' => types.contains(Types::OBJECT),
-        b'[' => types.contains(Types::ARRAY),
-        b't' | b'f' => types.contains(Types::BOOLEAN),
-        b'n' => types.contains(Types::NULL),
-        _ => number::read(text, at).is_ok_and(|(number, _)| types.allows_number(number)),
+    let has_type = match syntax::kind(byte) {
+        Types::NUMBER => number::read(text, at).is_ok_and(|(it, _)| types.allows_number(it)),
+        kind => types.contains(kind),
     };
     has_type && Scanner::new(program, text).skip_any(byte, at, 0).is_ok_and(|end| is_end(text, end))
 }

@@ -3,7 +3,7 @@
 use super::string::{Literal, stops};
 use crate::compact::{Compact, is_reserved};
 use crate::meter;
-use crate::program::Words;
+use crate::program::{Types, Words};
 use crate::view::View;
 
 /// The position after what was read or, on failure, how far reading got.
@@ -39,6 +39,19 @@ fn token_after_space(text: &[u8], mut at: usize) -> (u8, usize) {
         if let Some(&indentation) = text[at..].first_chunk() {
             at += (u64::from_le_bytes(indentation) ^ SPACES).trailing_zeros() as usize / 8;
         }
+    }
+}
+
+/// The kind of value that starts with `byte`, if any does.
+#[inline]
+pub(super) fn kind(byte: u8) -> Types {
+    match byte {
+        b'"' => Types::STRING,
+        b'{' => Types::OBJECT,
+        b'[' => Types::ARRAY,
+        b't' | b'f' => Types::BOOLEAN,
+        b'n' => Types::NULL,
+        _ => Types::NUMBER,
     }
 }
 
