@@ -36,7 +36,8 @@ pub struct Admitted {
 #[derive(Clone)]
 struct Origin {
     source: Source,
-    whole: Node,
+    fields: Option<Node>,
+    is_marked_as_function: bool,
     name_label: Range<usize>,
     /// The input or bare schema, and the output schema.
     schemas: [Option<Node>; 2],
@@ -59,7 +60,8 @@ impl Admitted {
         };
         let origin = Origin {
             source: source.clone(),
-            whole: entry.whole.clone(),
+            fields: entry.fields.cloned(),
+            is_marked_as_function: tool::is_marked_as_function(entry.whole),
             name_label: entry.name_label.clone(),
             schemas: entry.schemas().map(Option::<&Node>::cloned),
             imports: (entry.bundles.each_ref())
@@ -75,7 +77,7 @@ impl Admitted {
         &self.origin.source.path
     }
 
-    /// The members of a tool other than its schemas, such as `name`, `description` and
+    /// The members of a tool or response format other than its schemas, such as `name`, `description` and
     /// `annotations`, from inside any wrapper that its API puts around them.
     #[must_use]
     pub fn fields(&self) -> Map<String, Value> {
@@ -83,8 +85,8 @@ impl Admitted {
         let is_schema = |node: &Node| {
             schemas().any(|it| it.label == node.nearest("/json").label || it.label == node.label)
         };
-        let members = tool::fields(&self.origin.whole).members();
-        let members = members.filter(|(_, node)| self.is_tool && !is_schema(node));
+        let members = self.origin.fields.iter().flat_map(Node::members);
+        let members = members.filter(|(_, node)| !is_schema(node));
         members.map(|(key, node)| (key.to_owned(), node.to_value())).collect()
     }
 
@@ -108,7 +110,7 @@ impl Admitted {
     #[doc(hidden)]
     #[must_use]
     pub fn is_marked_as_function(&self) -> bool {
-        tool::is_marked_as_function(&self.origin.whole)
+        self.origin.is_marked_as_function
     }
 
     /// Places what one of the command's own checks has found, as [`locate`](Self::locate) does.
@@ -124,14 +126,12 @@ impl Admitted {
 impl Origin {
     fn find(&self, part: Part, pointer: &str) -> (&Source, Range<usize>) {
         let side = usize::from(part == Part::Output);
-        let (source, node) = match (part, &self.schemas[side]) {
-            (Part::Definition, _) if !pointer.is_empty() => {
-                (&self.source, tool::fields(&self.whole).nearest(pointer))
-            }
-            (Part::Definition, _) | (_, None) => return (&self.source, self.name_label.clone()),
-            (_, Some(schema)) => (self.imports[side].origin(pointer))
-                .unwrap_or_else(|| (&self.source, schema.nearest(pointer))),
+        let own = |node: &Node| (&self.source, node.nearest(pointer).label.clone());
+        let found = match (part, self.imports[side].origin(pointer)) {
+            (Part::Definition, _) => self.fields.as_ref().filter(|_| !pointer.is_empty()).map(own),
+            (_, Some((source, node))) => Some((source, node.label.clone())),
+            (_, None) => self.schemas[side].as_ref().map(own),
         };
-        (source, node.label.clone())
+        found.unwrap_or_else(|| (&self.source, self.name_label.clone()))
     }
 }

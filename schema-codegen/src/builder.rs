@@ -278,7 +278,9 @@ impl Builder {
     fn read(&self, admit: impl FnOnce(&[Item]) -> Vec<Refusal>) -> Inspection {
         match self.settings() {
             Ok(settings) => catalog::inspect(&self.inputs, &settings, &self.checks, admit),
-            Err(invalid) => Inspection { admitted: Vec::new(), diagnostics: vec![invalid] },
+            Err(invalid) => {
+                Inspection { admitted: Vec::new(), diagnostics: vec![invalid], files: Vec::new() }
+            }
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 
 use syn::Visibility;
 use toolgate_core::printable::Printable;
@@ -23,6 +24,19 @@ pub struct Inspection {
     pub admitted: Vec<Admitted>,
     /// The errors, warnings and notes, in the order of the files.
     pub diagnostics: Vec<Diagnostic>,
+    /// The files that were looked at, in order.
+    pub files: Vec<PathBuf>,
+}
+
+impl Inspection {
+    /// Adds the diagnostics of further checks, each at its place in the order.
+    #[doc(hidden)]
+    pub fn insert(&mut self, diagnostics: Vec<Diagnostic>) {
+        let order: HashMap<_, _> = self.files.iter().map(PathBuf::as_path).zip(0..).collect();
+        self.diagnostics.extend(diagnostics);
+        let file = |it: &Diagnostic| order.get(it.path()?).copied();
+        self.diagnostics.sort_by_cached_key(|it| (file(it), it.position()));
+    }
 }
 
 /// What a pass looks for besides the faults of each schema.
@@ -99,12 +113,19 @@ pub(crate) fn inspect(
         }
     }
 
-    let mut admitted = Vec::new();
+    let (mut admitted, mut noted) = (Vec::new(), None);
     let outcomes = findings.into_iter().zip(unbundled);
     for ((found, item), (mut findings, unbundled)) in found.iter().zip(items).zip(outcomes) {
         if findings.is_empty() && unbundled.is_empty() {
             if checks.warns {
-                findings = lint::entry(&found.entry, &item);
+                // Generators write these by the hundred, so one for a file is enough.
+                let is_noted =
+                    |code: &str| code == Rule::NullDefault.code() && noted == Some(found.file);
+                findings =
+                    lint::entry(&found.entry, &item, &|it| checks.wants(it) && !is_noted(it));
+                if findings.iter().any(|finding| matches!(finding.rule, Rule::NullDefault)) {
+                    noted = Some(found.file);
+                }
             }
             admitted.push(Admitted::new(item, &found.entry, &found.document.source));
         }
@@ -118,7 +139,11 @@ pub(crate) fn inspect(
     }
     diagnostics.retain(|(_, diagnostic)| diagnostic.is_error() || checks.wants(diagnostic.code()));
     diagnostics.sort_by_key(|(file, diagnostic)| (*file, diagnostic.position()));
-    Inspection { admitted, diagnostics: diagnostics.into_iter().map(|(_, it)| it).collect() }
+    let diagnostics = diagnostics.into_iter().map(|(_, it)| it).collect();
+    let paths = documents
+        .iter()
+        .filter_map(|it| it.as_ref().map_or_else(Diagnostic::path, |it| Some(&it.source.path)));
+    Inspection { admitted, diagnostics, files: paths.map(Path::to_owned).collect() }
 }
 
 fn stem(document: &Document) -> Cow<'_, str> {

@@ -1,14 +1,12 @@
 //! An admitted document with its references resolved, for deriving types from it.
 
-use bumpalo::Bump;
-use serde_json::{Value, json};
-use toolgate_core::interpret;
+use serde_json::Value;
 use toolgate_core::refusal::BuildError;
 
 use crate::dialect::Dialect;
 use crate::document::{Document, Step};
 use crate::keyword::Keyword;
-use crate::{Asserted, Compiler, Simplifier, lower, pack};
+use crate::{Asserted, Judge};
 
 /// The subschemas of an admitted document, by number. The root is 0.
 pub struct Resolved<'s>(Document<'s>);
@@ -81,15 +79,7 @@ impl<'s> Resolved<'s> {
             return Ok(Vec::new());
         }
         let positions: Vec<_> = asked.iter().map(|&(id, _)| id).collect();
-        let arena = Bump::new();
-        let mut compiler = Compiler::new(&arena);
-        let (drafts, root) =
-            lower::as_properties(&self.0, &positions, formats, &arena, &mut compiler.shared)?;
-        let roots = pack::pack(&mut compiler.shared.writer, Simplifier::new(drafts), root);
-        let program = compiler.finish();
-        let accepts = |(id, instance): &(usize, &Value)| {
-            interpret::is_valid(&program, roots.verdict, &json!({ id.to_string(): instance }))
-        };
-        Ok(asked.iter().map(accepts).collect())
+        let judge = Judge::new(&self.0, &positions, formats)?;
+        Ok(asked.iter().map(|&(id, instance)| judge.accepts(id, instance)).collect())
     }
 }

@@ -7,7 +7,7 @@ use toolgate_core::refusal::BuildError;
 
 use crate::dialect::Dialect;
 use crate::document::Document;
-use crate::{Asserted, Resolved};
+use crate::{Asserted, Judge};
 
 /// The schema positions of a document.
 pub struct Subschemas<'s>(pub(crate) Document<'s>);
@@ -34,17 +34,31 @@ impl<'s> Subschemas<'s> {
         self.0.own_positions().map(move |id| (pointer(id), self.0[id].value))
     }
 
-    /// Whether null is valid under each of the subschemas `asked`, which come from
-    /// [`iter`](Self::iter). The document is compiled once for all of them.
+    /// A subschema by its number, which is its place in [`iter`](Self::iter).
+    #[must_use]
+    pub fn get(&self, id: usize) -> &'s Value {
+        self.0[id].value
+    }
+
+    /// The JSON Pointer of a subschema.
+    #[must_use]
+    pub fn pointer(&self, id: usize) -> String {
+        self.0.pointer(id, &[])
+    }
+
+    /// The subschema around one, and its keyword that holds it.
+    #[must_use]
+    pub fn parent(&self, id: usize) -> Option<(usize, &'s str)> {
+        self.0[id].parent.map(|(parent, keyword, _)| (parent, keyword))
+    }
+
+    /// Compiles the subschemas `asked`. Call it once, and only on a schema that was admitted: the
+    /// meta-schema, which is most of the cost of admission, is not checked again.
     ///
     /// # Errors
-    /// If the policy refuses the document.
-    pub fn accept_null(&self, asked: &[&Value]) -> Result<Vec<bool>, BuildError> {
-        if asked.is_empty() {
-            return Ok(Vec::new());
-        }
-        let document = Resolved::of(self.0[0].value)?;
-        let with_null = |subschema: &&Value| Some((document.number_of(subschema)?, &Value::Null));
-        document.accept(&asked.iter().filter_map(with_null).collect::<Vec<_>>(), Asserted::NONE)
+    /// If they are past a limit.
+    pub fn judge(&mut self, asked: &[usize], formats: Asserted<'_>) -> Result<Judge, BuildError> {
+        self.0.link()?;
+        Judge::new(&self.0, asked, formats)
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use serde_json::json;
-use toolgate_codegen::Generated;
+use toolgate_codegen::{Builder, Generated};
 
 use crate::inputs::Inputs;
 use crate::output;
@@ -23,6 +23,9 @@ pub struct Args {
     /// Generate Rust types for the arguments and results too.
     #[arg(long)]
     types: bool,
+    /// Turn off the warning or note that has this code. May be repeated.
+    #[arg(long, value_name = "CODE", value_delimiter = ',')]
+    allow: Vec<String>,
     /// The path of the toolgate crate, if it is renamed or re-exported.
     #[arg(long, value_name = "PATH", default_value = "::toolgate")]
     crate_path: String,
@@ -37,11 +40,12 @@ pub fn run(args: &Args, report: &mut Report) -> Result<(), Stop> {
     if could_be_an_input(args) {
         return Err(Stop::Failed(format!("{file} is a schema file; name a Rust file with -o")));
     }
-    let Generated { code, warnings, .. } = (args.inputs.builder())
-        .crate_path(&args.crate_path)
-        .types(args.types)
-        .generate()
-        .map_err(|error| Stop::Refused(error.diagnostics().to_vec()))?;
+    let Generated { code, warnings, .. } =
+        (args.allow.iter().fold(args.inputs.builder(), Builder::allow))
+            .crate_path(&args.crate_path)
+            .types(args.types)
+            .generate()
+            .map_err(|error| Stop::Refused(error.diagnostics().to_vec()))?;
     let was_current = holds(&args.output, &code)
         .map_err(|error| Stop::Failed(format!("cannot read {file}: {error}")))?;
     let sentence = if was_current {

@@ -22,6 +22,10 @@ pub struct Inputs {
 }
 
 impl Inputs {
+    pub fn bundles(&self) -> bool {
+        self.reading.bundle
+    }
+
     pub fn builder(&self) -> Builder {
         let formats = self.custom_format.iter();
         let builder =

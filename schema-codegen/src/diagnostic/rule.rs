@@ -11,7 +11,7 @@ pub enum Severity {
     Error,
     /// Legal, but probably not what was meant.
     Warning,
-    /// Nothing is wrong, but something was left out or translated.
+    /// Worth knowing, but no mistake: something was left out or translated, say.
     Note,
 }
 
@@ -43,6 +43,7 @@ pub(crate) enum Rule {
     DuplicateName,
     InvalidSetting,
     Lint(Lint),
+    NullDefault,
     PassedOver,
     Translated,
     /// One of the checks that only the command runs.
@@ -73,6 +74,15 @@ lints! {
     IneffectiveNullable = "ineffective-nullable",
     IgnoredRefSibling = "ignored-ref-sibling",
     ForbiddenRequired = "forbidden-required",
+    MisspelledRequired = "misspelled-required",
+    UnsatisfiableBounds = "unsatisfiable-bounds",
+    ExcludedValue = "excluded-value",
+    InapplicableKeyword = "inapplicable-keyword",
+    InvalidDefault = "invalid-default",
+    InvalidExample = "invalid-example",
+    MisspelledFormat = "misspelled-format",
+    InvalidAnnotation = "invalid-annotation",
+    InvalidHeader = "invalid-header",
     NonObjectInput = "non-object-input",
     NonstandardName = "nonstandard-name",
     AcceptsEverything = "accepts-everything",
@@ -84,7 +94,7 @@ impl Rule {
     pub(crate) const fn severity(self) -> Severity {
         match self {
             Self::Lint(_) => Severity::Warning,
-            Self::PassedOver | Self::Translated => Severity::Note,
+            Self::NullDefault | Self::PassedOver | Self::Translated => Severity::Note,
             Self::Command(severity, _) => severity,
             _ => Severity::Error,
         }
@@ -107,6 +117,7 @@ impl Rule {
             Self::InvalidSetting => "invalid-setting",
             Self::Lint(lint) => lint.code(),
             Self::Command(_, code) => code,
+            Self::NullDefault => "null-default",
             Self::PassedOver => "passed-over",
             Self::Translated => "translated",
         }
@@ -115,7 +126,10 @@ impl Rule {
 
 /// The codes of the warnings and notes.
 pub fn allowable_codes() -> impl Iterator<Item = &'static str> + Clone {
-    Lint::CODES.iter().copied().chain([Rule::PassedOver.code(), Rule::Translated.code()])
+    Lint::CODES
+        .iter()
+        .copied()
+        .chain([Rule::NullDefault, Rule::PassedOver, Rule::Translated].map(Rule::code))
 }
 
 /// Why `code` cannot be allowed and what to do instead, unless it is among the `allowable`.

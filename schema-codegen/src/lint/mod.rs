@@ -1,34 +1,45 @@
 //! Warnings about what is legal but probably wrong.
 //!
-//! A warning must be true, so each check stays silent where it cannot be sure.
+//! A warning must be true, so each check stays silent where it cannot be sure. Builds run these
+//! unoptimised, so [`subschema`] looks at each keyword once and calls only the checks that concern it.
 
+mod bounds;
+mod definition;
+mod format;
+mod keywords;
+mod required;
+mod root;
 mod subschema;
+mod types;
+mod verdicts;
 
-use serde_json::Value;
-use toolgate_admission::{Change, Keyword};
+use toolgate_admission::{Change, Subschemas};
 
 use crate::diagnostic::{Finding, Lint, Rule};
 use crate::emit::Item;
 use crate::read::entry::Entry;
 
+/// More would help nobody, and each holds a pointer that may be very long.
+const MOST_PER_SCHEMA: usize = 100;
+
+/// A finding and the JSON Pointer that it is about.
+type Located = (String, Finding);
+
+/// Tells by its code whether a finding is wanted.
+pub(crate) type Wanted<'a> = &'a dyn Fn(&str) -> bool;
+
 /// The warnings about an entry whose schemas were admitted, and the notes on their translation.
-pub(crate) fn entry(entry: &Entry<'_>, item: &Item) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    if entry.is_tool {
-        findings.extend(nonstandard_name(&entry.name).map(|finding| entry.at_name(finding)));
-    }
+pub(crate) fn entry(entry: &Entry<'_>, item: &Item, is_wanted: Wanted<'_>) -> Vec<Finding> {
+    let mut findings = if entry.is_tool { definition::check(entry) } else { Vec::new() };
     for (role, schema) in item.schemas() {
-        let value = &schema.value;
-        let of_root = match role {
-            "input" => {
-                let pointer = if value.get("type").is_some() { "/type" } else { "" };
-                non_object_input(value).map(|finding| (pointer.to_owned(), finding))
-            }
-            "schema" => accepts_everything(value).map(|finding| (String::new(), finding)),
-            _ => None,
-        };
-        let warnings = (of_root.into_iter().chain(subschema::check_all(value)))
-            .map(|(pointer, finding)| (schema.moves.written(&pointer), finding));
+        let Ok(mut all) = Subschemas::of(&schema.value) else { continue };
+        let mut found = Found { located: Vec::new(), is_wanted };
+        root::check(role, &schema.value, &all, &mut found);
+        let questions = subschema::check_all(&all, &item.settings, &mut found);
+        verdicts::check(&mut all, &questions, &item.settings, &mut found);
+
+        let warnings = found.located.into_iter();
+        let warnings = warnings.map(|(pointer, finding)| (schema.moves.written(&pointer), finding));
         for (pointer, finding) in warnings.chain(schema.changes.iter().map(translated)) {
             findings.push(entry.at_pointer(role == "output", &pointer, finding));
         }
@@ -36,7 +47,25 @@ pub(crate) fn entry(entry: &Entry<'_>, item: &Item) -> Vec<Finding> {
     findings
 }
 
-fn translated(Change { what, pointer, count }: &Change) -> (String, Finding) {
+/// The findings about one schema.
+struct Found<'a> {
+    located: Vec<Located>,
+    is_wanted: Wanted<'a>,
+}
+
+impl Found<'_> {
+    fn is_full(&self) -> bool {
+        self.located.len() >= MOST_PER_SCHEMA
+    }
+
+    fn add(&mut self, pointer: impl FnOnce() -> String, finding: Finding) {
+        if !self.is_full() && (self.is_wanted)(finding.rule.code()) {
+            self.located.push((pointer(), finding));
+        }
+    }
+}
+
+fn translated(Change { what, pointer, count }: &Change) -> Located {
     let message = match count {
         1 => (*what).to_owned(),
         _ => format!("{what}, here and at {} more", count - 1),
@@ -47,31 +76,4 @@ fn translated(Change { what, pointer, count }: &Change) -> (String, Finding) {
 
 fn warning(lint: Lint, message: impl Into<String>, help: impl Into<String>) -> Finding {
     Finding::new(Rule::Lint(lint), message, help)
-}
-
-fn nonstandard_name(name: &str) -> Option<Finding> {
-    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'-');
-    let is_standard = (1..=128).contains(&name.len()) && name.bytes().all(is_allowed);
-    (!is_standard).then(|| {
-        let help = "use 1 to 128 ASCII letters, digits, underscores, dots and hyphens";
-        warning(Lint::NonstandardName, "MCP clients may refuse this name", help)
-    })
-}
-
-fn non_object_input(schema: &Value) -> Option<Finding> {
-    (schema["type"] != "object").then(|| {
-        let message = "the root of the input schema is not \"type\": \"object\"";
-        let help = "arguments are always an object, and MCP clients require the schema to say so";
-        warning(Lint::NonObjectInput, message, help)
-    })
-}
-
-/// Most likely a file that is no schema at all, such as an example or a configuration.
-fn accepts_everything(schema: &Value) -> Option<Finding> {
-    let keys = || schema.as_object().into_iter().flat_map(serde_json::Map::keys);
-    let is_data = |key: &String| !Keyword::exists(key) && !key.starts_with("x-");
-    (keys().any(is_data) && !keys().any(|key| Keyword::constrains(key))).then(|| {
-        let message = "the file has no keyword that constrains, so it accepts every instance";
-        warning(Lint::AcceptsEverything, message, "if it is not a schema, move it elsewhere")
-    })
 }

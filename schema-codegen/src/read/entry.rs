@@ -23,6 +23,8 @@ pub(crate) struct Entry<'a> {
     pub name_label: Range<usize>,
     /// The definition, or the bare schema.
     pub whole: &'a Node,
+    /// The object with the name and the schemas of a tool or a response format.
+    pub fields: Option<&'a Node>,
     pub(super) input: Input<'a>,
     /// What `input` describes.
     pub(super) role: Role,
@@ -47,6 +49,7 @@ impl<'a> Entry<'a> {
             is_tool: false,
             name_label,
             whole: schema,
+            fields: None,
             input: Input::Written(schema),
             role: Role::Bare,
             output: None,

@@ -77,7 +77,7 @@ pub(crate) fn is_marked_as_function(whole: &Node) -> bool {
     whole.text("type") == Some("function") || whole.given("function").is_some()
 }
 
-pub(super) fn is_mcp_tool(node: &Node) -> bool {
+pub(crate) fn is_mcp_tool(node: &Node) -> bool {
     node.get("inputSchema").is_some_and(Node::is_object)
 }
 
@@ -108,6 +108,7 @@ pub(super) fn read(whole: &Node, listed_as: Api) -> Result<Entry<'_>, Finding> {
         is_tool: true,
         name_label,
         whole,
+        fields: Some(fields),
         input,
         role: Role::Input,
         output,
@@ -128,6 +129,7 @@ pub(super) fn read_format<'a>(whole: &'a Node, stem: &str) -> Result<Entry<'a>, 
     (schema_under(fields, &["schema"], Role::Output).and_then(|schema| schema.ok_or_else(missing)))
         .map(|schema| Entry {
             role: Role::Output,
+            fields: Some(fields),
             ..Entry::bare(name, named.label.clone(), schema)
         })
         .map_err(|finding| finding.about(name, Part::Bare, ""))

@@ -67,9 +67,14 @@ impl<'s> Document<'s> {
     pub fn admit(schema: &'s Value) -> Result<Self, BuildError> {
         let (mut document, size) = Self::outline(schema)?;
         document.check_against_meta_schema(schema, &size)?;
-        document.identify(0, document.dialect)?;
-        document.resolve_references()?;
+        document.link()?;
         Ok(document)
+    }
+
+    /// Gives an [outline](Self::outline) its resources and references.
+    pub fn link(&mut self) -> Result<(), BuildError> {
+        self.identify(0, self.dialect)?;
+        self.resolve_references()
     }
 
     /// A document with its positions, but with no resources or references yet.

@@ -35,11 +35,14 @@ pub(crate) fn lower<'a>(
     arena: &'a Bump,
     shared: &mut Shared<'_>,
 ) -> Result<(Drafts<'a>, NodeId), BuildError> {
-    lower_all(document, formats, arena, shared).map(|(lowering, root)| (lowering.drafts, root))
+    let mut lowering = Lowering::new(document, formats, arena, shared);
+    let root = lowering.node_at(0, Scopes::EMPTY);
+    lowering.complete(document.own_positions())?;
+    Ok((lowering.drafts, root))
 }
 
-/// The nodes of `document`, and one for an object that has each of `positions` as a property,
-/// named by its number. Where the root does not reach, patterns and `unevaluated*` are left out.
+/// The nodes that `positions` reach, and one for an object that has each of them as a property,
+/// named by its number.
 pub(crate) fn as_properties<'a>(
     document: &Document<'a>,
     positions: &[PositionId],
@@ -47,50 +50,22 @@ pub(crate) fn as_properties<'a>(
     arena: &'a Bump,
     shared: &mut Shared<'_>,
 ) -> Result<(Drafts<'a>, NodeId), BuildError> {
-    let (mut lowering, _) = lower_all(document, formats, arena, shared)?;
+    let mut lowering = Lowering::new(document, formats, arena, shared);
+    // What a subschema means then depends on the way to it from the root.
+    if document.resources.iter().any(|resource| !resource.dynamic_anchors.is_empty()) {
+        lowering.node_at(0, Scopes::EMPTY);
+    } else {
+        for &id in positions {
+            lowering.node_at(id, Scopes::EMPTY);
+        }
+    }
+    lowering.complete(positions.iter().copied())?;
     let property = |&id: &PositionId| {
         (&*arena.alloc_str(&id.to_string()), lowering.node_at(id, Scopes::EMPTY))
     };
     let rule = ObjectRule::new(arena, positions.iter().map(property).collect(), &[]);
     let root = lowering.drafts.add_object(rule);
     Ok((lowering.drafts, root))
-}
-
-fn lower_all<'a, 'l, 'p>(
-    document: &'l Document<'a>,
-    formats: Asserted<'l>,
-    arena: &'a Bump,
-    shared: &'l mut Shared<'p>,
-) -> Result<(Lowering<'a, 'l, 'p>, NodeId), BuildError> {
-    let mut lowering = Lowering {
-        document,
-        formats,
-        arena,
-        writer: &mut shared.writer,
-        patterns: &mut shared.patterns,
-        written_patterns: HashMap::default(),
-        written_values: HashMap::default(),
-        pattern_budget: pattern::Budget::default(),
-        drafts: Drafts::new(arena, document.len()),
-        origins: Vec::with_capacity(document.len()),
-        lowered: 0,
-        first_node: vec![None; document.len()],
-        other_nodes: HashMap::default(),
-        scopes: Scopes::new(document),
-        locations: HashMap::default(),
-        is_reachable: true,
-    };
-    let root = lowering.node_at(0, Scopes::EMPTY);
-    lowering.drain()?;
-    let reachable = lowering.origins.len();
-    lowering.is_reachable = false;
-    for position in document.own_positions() {
-        lowering.node_at(position, Scopes::EMPTY);
-    }
-    lowering.drain()?;
-    lowering.refuse_cycles()?;
-    lowering.resolve_unevaluated(reachable)?;
-    Ok((lowering, root))
 }
 
 /// Where a node comes from, and what it says that the node itself does not record.
@@ -134,7 +109,47 @@ struct Lowering<'a, 'l, 'p> {
     is_reachable: bool,
 }
 
-impl Lowering<'_, '_, '_> {
+impl<'a, 'l, 'p> Lowering<'a, 'l, 'p> {
+    fn new(
+        document: &'l Document<'a>,
+        formats: Asserted<'l>,
+        arena: &'a Bump,
+        shared: &'l mut Shared<'p>,
+    ) -> Self {
+        Self {
+            document,
+            formats,
+            arena,
+            writer: &mut shared.writer,
+            patterns: &mut shared.patterns,
+            written_patterns: HashMap::default(),
+            written_values: HashMap::default(),
+            pattern_budget: pattern::Budget::default(),
+            drafts: Drafts::new(arena, document.len()),
+            origins: Vec::with_capacity(document.len()),
+            lowered: 0,
+            first_node: vec![None; document.len()],
+            other_nodes: HashMap::default(),
+            scopes: Scopes::new(document),
+            locations: HashMap::default(),
+            is_reachable: true,
+        }
+    }
+
+    /// Fills in the nodes so far and all that they reach. Those of `others` that they do not reach
+    /// follow, without their patterns and `unevaluated*`.
+    fn complete(&mut self, others: impl Iterator<Item = PositionId>) -> Result<(), BuildError> {
+        self.drain()?;
+        let reachable = self.origins.len();
+        self.is_reachable = false;
+        for position in others {
+            self.node_at(position, Scopes::EMPTY);
+        }
+        self.drain()?;
+        self.refuse_cycles()?;
+        self.resolve_unevaluated(reachable)
+    }
+
     /// The node for `position` when it is reached in the scope `outer`. It is filled in later.
     fn node_at(&mut self, position: PositionId, outer: ScopeId) -> NodeId {
         if let Value::Bool(accepts) = *self.document[position].value {

@@ -6,9 +6,11 @@ mod cases;
 mod check;
 mod diff;
 mod generate;
+mod pipelines;
 mod repair;
 #[cfg(unix)]
 mod snapshot;
+mod targets;
 mod translate;
 mod validate;
 

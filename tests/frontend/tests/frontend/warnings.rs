@@ -1,7 +1,7 @@
 //! Each warning appears where it is true, and not in the cases that only resemble it.
 
 use serde_json::{Value, json};
-use toolgate_codegen::Builder;
+use toolgate_codegen::{Builder, Formats, Severity};
 
 use crate::folder::{Folder, codes};
 
@@ -109,6 +109,168 @@ fn what_mcp_asks_of_a_tool() {
     }
     assert_warns(&tool("t", json!({})), &[("non-object-input", "")]);
     assert_warns(&tool("t", json!({ "type": "array" })), &[("non-object-input", "/type")]);
+}
+
+#[test]
+fn bounds_with_nothing_between_them() {
+    let empty = [
+        (json!({ "minimum": 2, "maximum": 1.5 }), "/minimum"),
+        (json!({ "exclusiveMinimum": 1, "maximum": 1.0 }), "/exclusiveMinimum"),
+        (json!({ "type": "integer", "minimum": 0.1, "maximum": 0.9 }), "/minimum"),
+        (
+            json!({ "type": "integer", "exclusiveMinimum": -1, "exclusiveMaximum": 0 }),
+            "/exclusiveMinimum",
+        ),
+        (json!({ "multipleOf": 5, "minimum": -4, "maximum": -1 }), "/minimum"),
+        (
+            json!({ "minimum": 9_007_199_254_740_993_u64, "maximum": 9_007_199_254_740_992_u64 }),
+            "/minimum",
+        ),
+        (json!({ "minLength": 2, "maxLength": 1 }), "/minLength"),
+        (json!({ "minItems": 2, "maxItems": 1 }), "/minItems"),
+        (json!({ "contains": {}, "minContains": 2, "maxContains": 1 }), "/minContains"),
+        (json!({ "minProperties": 2, "maxProperties": 1 }), "/minProperties"),
+    ];
+    for (schema, pointer) in empty {
+        assert_warns(&schema, &[("unsatisfiable-bounds", pointer)]);
+    }
+    let inhabited = [
+        json!({ "minimum": 1, "maximum": 1 }),
+        json!({ "type": "number", "exclusiveMinimum": 0, "exclusiveMaximum": 1 }),
+        json!({ "type": "integer", "exclusiveMinimum": -0.5, "exclusiveMaximum": 0.5 }),
+        json!({ "type": "integer", "minimum": -1e300, "maximum": 1e300 }),
+        json!({ "multipleOf": 5, "minimum": -5, "maximum": -1 }),
+        json!({ "multipleOf": 5, "minLength": 1, "maxLength": 2 }),
+    ];
+    for schema in inhabited {
+        assert_warns(&schema, &[]);
+    }
+}
+
+#[test]
+fn values_that_the_type_excludes() {
+    for values in [json!([1, "2"]), json!([1.5]), json!([1, null])] {
+        assert_warns(&json!({ "type": "integer", "enum": values }), &[("excluded-value", "/enum")]);
+    }
+    assert_warns(&json!({ "type": "string", "const": ["a"] }), &[("excluded-value", "/const")]);
+    assert_warns(&json!({ "type": ["integer", "null"], "enum": [1.0, null] }), &[]);
+    assert_warns(&json!({ "enum": [1, "a", [], {}] }), &[]);
+}
+
+#[test]
+fn keywords_for_another_type() {
+    let stray = |key| [("inapplicable-keyword", key)];
+    assert_warns(&json!({ "type": "array", "pattern": "a" }), &stray("/pattern"));
+    assert_warns(&json!({ "type": ["string", "null"], "minimum": 1 }), &stray("/minimum"));
+    assert_warns(&json!({ "type": "array", "required": ["a"] }), &stray("/required"));
+    assert_warns(&json!({ "type": ["string", "integer"], "minimum": 1, "maxLength": 1 }), &[]);
+    assert_warns(&json!({ "type": "string", "format": "int64", "required": [] }), &[]);
+}
+
+#[test]
+fn required_names_that_nearly_are_a_property() {
+    let mut schema = json!({ "properties": { "user_id": {} }, "required": ["userId"] });
+    assert_warns(&schema, &[("misspelled-required", "/required/0")]);
+    schema["allOf"] = json!([{ "properties": { "userId": {} } }]);
+    assert_warns(&schema, &[]);
+    let branch = json!({ "properties": { "query": {} }, "anyOf": [{ "required": ["qeury"] }] });
+    assert_warns(&branch, &[("misspelled-required", "/anyOf/0/required/0")]);
+    assert_warns(&json!({ "properties": { "line1": {} }, "required": ["line2"] }), &[]);
+    assert_warns(&json!({ "properties": { "name": {} }, "required": ["name", "names"] }), &[]);
+}
+
+#[test]
+fn defaults_and_examples_that_their_schema_refuses() {
+    let schema = json!({
+        "items": { "$ref": "#/$defs/word", "default": "A", "examples": ["a", "B"], "example": 1 },
+        "$defs": {
+            "word": { "type": "string", "pattern": "^[a-z]+$", "default": "a" },
+            "unused": { "not": { "pattern": "^a" }, "default": "b" },
+        },
+    });
+    let expected = [
+        ("invalid-default", "/items/default"),
+        ("invalid-example", "/items/example"),
+        ("invalid-example", "/items/examples/1"),
+    ];
+    let found = Builder::new().text("it.json", schema.to_string()).inspect().diagnostics;
+    let mut found: Vec<_> = found.iter().map(|it| (it.code(), it.pointer())).collect();
+    found.sort_unstable();
+    assert_eq!(found, expected);
+}
+
+#[test]
+fn a_default_is_held_to_the_formats_that_the_build_asserts() {
+    let builder = |schema: Value| Builder::new().text("it.json", schema.to_string());
+    let date = || builder(json!({ "format": "date", "default": "today" }));
+    assert!(date().inspect().diagnostics.is_empty());
+    assert_eq!(codes(&date().formats(Formats::Known).inspect().diagnostics), ["invalid-default"]);
+    let custom = builder(json!({ "not": { "format": "sku" }, "default": "a" }));
+    assert!(custom.format("sku", "crate::is_sku").inspect().diagnostics.is_empty());
+}
+
+#[test]
+fn null_defaults_get_one_note_for_a_file() {
+    let text = json!({ "type": "string", "default": null });
+    let tool = |name| json!({ "name": name, "inputSchema": { "type": "object", "properties": { "a": text, "b": text } } });
+    let found = Folder::of(json!([tool("s"), tool("t")]).to_string()).inspect().diagnostics;
+    assert_eq!((codes(&found), found[0].severity()), (vec!["null-default"], Severity::Note));
+}
+
+#[test]
+fn near_misses_of_formats() {
+    for name in ["datetime", "date_time", "dateTime", "e-mail", "emial", "UUID", "uiud", "regexp"] {
+        assert_warns(&json!({ "format": name }), &[("misspelled-format", "/format")]);
+    }
+    for name in ["date", "guid", "uuid4", "url", "mime", "sint32", "binary", "google-datetime"] {
+        assert_warns(&json!({ "format": name }), &[]);
+    }
+}
+
+#[test]
+fn annotations_of_the_wrong_type() {
+    let tool =
+        |key: &str, value| json!({ "name": "t", "inputSchema": { "type": "object" }, key: value });
+    let wrong = [
+        ("annotations", json!({ "destructiveHint": 0 }), "/annotations/destructiveHint"),
+        ("annotations", json!({ "title": true }), "/annotations/title"),
+        ("annotations", json!({ "readonlyHint": true }), "/annotations/readonlyHint"),
+        ("annotations", json!([]), "/annotations"),
+        ("description", json!(["a"]), "/description"),
+    ];
+    for (key, value, pointer) in wrong {
+        assert_warns(&tool(key, value), &[("invalid-annotation", pointer)]);
+    }
+    assert_warns(&tool("annotations", json!({ "readOnlyHint": null, "category": 1 })), &[]);
+    assert_warns(&tool("description", Value::Null), &[]);
+}
+
+#[test]
+fn every_bad_header_of_an_input_schema() {
+    let header = |name| json!({ "type": "string", "x-mcp-header": name });
+    let properties = json!({ "a": header("A"), "b": header("a"), "c": header("c d") });
+    let schema = json!({ "type": "object", "properties": properties });
+    assert_warns(
+        &json!({ "name": "t", "inputSchema": schema, "outputSchema": schema }),
+        &[
+            ("invalid-header", "/properties/b/x-mcp-header"),
+            ("invalid-header", "/properties/c/x-mcp-header"),
+        ],
+    );
+}
+
+#[test]
+fn an_allowed_code_is_silent_and_leaves_room_for_others() {
+    let mut branches = vec![json!({ "maxlength": 1 }); 101];
+    branches.push(json!({ "format": "datetime" }));
+    let builder = Builder::new().text("it.json", json!({ "allOf": branches }).to_string());
+    let generated = builder.clone().allow("misspelled-keyword").generate().unwrap();
+    assert_eq!(codes(&generated.warnings), ["misspelled-format"]);
+    for (code, help) in [("misspelled-keywrd", "did you mean"), ("invalid-schema", "these can")] {
+        let error = builder.clone().allow(code).generate().unwrap_err();
+        assert_eq!(codes(error.diagnostics()), ["invalid-setting"]);
+        assert!(error.to_string().contains(help), "{error}");
+    }
 }
 
 #[test]
