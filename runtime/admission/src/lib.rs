@@ -31,7 +31,7 @@ pub mod uri;
 
 use bumpalo::Bump;
 use serde_json::Value;
-use toolgate_core::program::{Program, Roots, Writer};
+use toolgate_core::program::{NodeId, Program, Roots, Writer};
 use toolgate_core::refusal::{BuildError, Code};
 
 pub use asserted::Asserted;
@@ -90,6 +90,27 @@ impl<'p> Compiler<'p> {
         self.scratch.reset();
         let (drafts, root) = lower::lower(&document, formats, &self.scratch, &mut self.shared)?;
         Ok(pack::pack(&mut self.shared.writer, Simplifier::new(drafts), root))
+    }
+
+    /// Compiles a document whose references are resolved, with formats as annotations. Beside its
+    /// roots comes the written node of each subschema, by number, where there is exactly one.
+    ///
+    /// # Errors
+    /// If the policy refuses it.
+    pub fn add_resolved(
+        &mut self,
+        document: &Resolved<'_>,
+    ) -> Result<(Roots, Vec<Option<NodeId>>), BuildError> {
+        self.scratch.reset();
+        let (drafts, root, positions) =
+            lower::with_positions(&document.0, &self.scratch, &mut self.shared)?;
+        Ok(pack::pack_and_find(&mut self.shared.writer, Simplifier::new(drafts), root, &positions))
+    }
+
+    /// The program so far.
+    #[must_use]
+    pub fn program(&self) -> &Program {
+        self.shared.writer.program()
     }
 
     /// How many bytes the records of the program take so far.

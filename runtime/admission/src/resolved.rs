@@ -9,7 +9,7 @@ use crate::keyword::Keyword;
 use crate::{Asserted, Judge};
 
 /// The subschemas of an admitted document, by number. The root is 0.
-pub struct Resolved<'s>(Document<'s>);
+pub struct Resolved<'s>(pub(crate) Document<'s>);
 
 impl<'s> Resolved<'s> {
     /// Admits `schema` as far as resolving its references.

@@ -35,10 +35,26 @@ pub(crate) fn lower<'a>(
     arena: &'a Bump,
     shared: &mut Shared<'_>,
 ) -> Result<(Drafts<'a>, NodeId), BuildError> {
-    let mut lowering = Lowering::new(document, formats, arena, shared);
-    let root = lowering.node_at(0, Scopes::EMPTY);
-    lowering.complete(document.own_positions())?;
+    let (lowering, root) = Lowering::of_root(document, formats, arena, shared)?;
     Ok((lowering.drafts, root))
+}
+
+/// As [`lower`], and the node of each position, unless dynamic scopes give it several.
+pub(crate) fn with_positions<'a>(
+    document: &Document<'a>,
+    arena: &'a Bump,
+    shared: &mut Shared<'_>,
+) -> Result<(Drafts<'a>, NodeId, Vec<Option<NodeId>>), BuildError> {
+    let (lowering, root) = Lowering::of_root(document, Asserted::NONE, arena, shared)?;
+    let node = |position: PositionId| match *document[position].value {
+        Value::Bool(accepts) => Some(if accepts { NodeId::ANY } else { NodeId::NEVER }),
+        _ => Some(lowering.first_node[position]?.1),
+    };
+    let mut nodes: Vec<_> = (0..document.len()).map(node).collect();
+    for &(position, _) in lowering.other_nodes.keys() {
+        nodes[position] = None;
+    }
+    Ok((lowering.drafts, root, nodes))
 }
 
 /// The nodes that `positions` reach, and one for an object that has each of them as a property,
@@ -110,6 +126,19 @@ struct Lowering<'a, 'l, 'p> {
 }
 
 impl<'a, 'l, 'p> Lowering<'a, 'l, 'p> {
+    /// The whole of `document`, and the node of its root.
+    fn of_root(
+        document: &'l Document<'a>,
+        formats: Asserted<'l>,
+        arena: &'a Bump,
+        shared: &'l mut Shared<'p>,
+    ) -> Result<(Self, NodeId), BuildError> {
+        let mut lowering = Self::new(document, formats, arena, shared);
+        let root = lowering.node_at(0, Scopes::EMPTY);
+        lowering.complete(document.own_positions())?;
+        Ok((lowering, root))
+    }
+
     fn new(
         document: &'l Document<'a>,
         formats: Asserted<'l>,

@@ -20,17 +20,27 @@ use crate::simplify::Simplifier;
 const HEAVIEST: u32 = 48;
 
 /// Writes both forms of the schema that starts at `root`.
-pub(crate) fn pack(writer: &mut Writer, mut source: Simplifier<'_>, root: NodeId) -> Roots {
+pub(crate) fn pack(writer: &mut Writer, source: Simplifier<'_>, root: NodeId) -> Roots {
+    pack_and_find(writer, source, root, &[]).0
+}
+
+/// Also gives the written form of each of the drafts `sought`, if the root leads to it.
+pub(crate) fn pack_and_find(
+    writer: &mut Writer,
+    mut source: Simplifier<'_>,
+    root: NodeId,
+    sought: &[Option<NodeId>],
+) -> (Roots, Vec<Option<program::NodeId>>) {
     writer.reserve(source.drafts.len());
     let mut pass = Pass::new(writer, &mut source, None);
     let verdict = pass.walk(root);
-    let (scannable, states) = (!pass.parts.has_budgeted_pattern, pass.states);
-    let written = if source.has_changed {
-        Pass::new(writer, &mut source, Some(states)).walk(root)
-    } else {
-        verdict
-    };
-    Roots { verdict, written, scannable, moves: None }
+    let (scannable, mut written) = (!pass.parts.has_budgeted_pattern, verdict);
+    if pass.source.has_changed {
+        pass = Pass::new(pass.writer, pass.source, Some(pass.states));
+        written = pass.walk(root);
+    }
+    let found = sought.iter().map(|&draft| pass.find(draft?)).collect();
+    (Roots { verdict, written, scannable, moves: None }, found)
 }
 
 /// What checking a value against something may take.
@@ -144,6 +154,14 @@ impl<'a, 'p> Pass<'a, 'p> {
             }
         }
         self.node(root).0
+    }
+
+    fn find(&self, draft: NodeId) -> Option<program::NodeId> {
+        let chosen = self.chosen.get(draft.index()).copied().flatten().unwrap_or(draft);
+        match self.states.get(chosen.index())? {
+            State::Packed((id, _)) => Some(*id),
+            State::Unseen | State::Open(_) => None,
+        }
     }
 
     /// Packs `draft` or plans to. Gives it back if it must wait for a rule that is being packed.

@@ -70,6 +70,21 @@ fn prefix_or_run(root: &Node, sets: &Sets, most_bytes: usize) -> Option<Vec<u8>>
 
 fn table(root: &Node, sets: &Sets, most_bytes: usize, work: &mut usize) -> Option<Vec<u8>> {
     let most_cells = most_bytes.checked_sub(SMALLEST_TABLE)? / 2;
+    let table = determinize(root, sets, most_cells, work)?;
+    if table.accepts_everything() {
+        return Some(vec![Matcher::Prefix as u8]);
+    }
+    let mut code = vec![Matcher::Dfa as u8];
+    dfa::write(&mut code, &table.partition.ranges(), &table.rows, table.start, most_cells)?;
+    Some(code)
+}
+
+pub(super) fn determinize(
+    root: &Node,
+    sets: &Sets,
+    most_cells: usize,
+    work: &mut usize,
+) -> Option<Table> {
     let most_words = most_cells.min(*work);
     let assembly = Assembly::new(root, Target::Table { most_words });
     *work = work.saturating_sub(assembly.as_ref().map_or(most_words, |made| made.words.len()));
@@ -77,13 +92,7 @@ fn table(root: &Node, sets: &Sets, most_bytes: usize, work: &mut usize) -> Optio
 
     let used: Vec<_> = assembly.sets.iter().map(|&set| sets.get(set)).collect();
     let used: Vec<_> = used.iter().map(AsRef::as_ref).collect();
-    let table = Table::new(&assembly, &used, most_cells, work)?;
-    if table.accepts_everything() {
-        return Some(vec![Matcher::Prefix as u8]);
-    }
-    let mut code = vec![Matcher::Dfa as u8];
-    dfa::write(&mut code, &table.partition.ranges(), &table.rows, table.start, most_cells)?;
-    Some(code)
+    Table::new(&assembly, &used, most_cells, work)
 }
 
 fn instructions(root: &Node, sets: &Sets, target: Target) -> Option<Vec<u8>> {

@@ -16,8 +16,8 @@ use super::assemble::Assembly;
 use super::set::{Set, narrow};
 
 /// The states that reject and accept whatever follows.
-const REJECT: u32 = 0;
-const ACCEPT: u32 = 1;
+pub(super) const REJECT: u32 = 0;
+pub(super) const ACCEPT: u32 = 1;
 const UNKNOWN: u32 = u32::MAX;
 /// The empty list of duties.
 const FREE: u32 = 0;

@@ -7,6 +7,7 @@
 
 mod alphabet;
 mod assemble;
+mod automaton;
 mod budget;
 mod choose;
 mod dfa;
@@ -22,6 +23,7 @@ use bumpalo::Bump;
 use foldhash::HashMap;
 use toolgate_core::pattern::Pattern;
 
+pub use automaton::Automaton;
 pub use budget::Budget;
 use budget::{Cost, Reserve};
 pub use error::PatternError;
