@@ -1,6 +1,7 @@
 //! The `toolgate` command: a thin layer over the code that the builder and the macro use.
 
 mod check;
+mod diff;
 mod generate;
 mod inputs;
 mod output;
@@ -33,6 +34,8 @@ enum Command {
     Check(check::Args),
     /// Validate JSON or JSON Lines against a schema or a tool, or the tool calls in a log.
     Validate(validate::Args),
+    /// Say what a new release of a catalog breaks, and what else has changed.
+    Diff(diff::Args),
     /// Write the Rust validators to a file that can be committed.
     Generate(generate::Args),
     /// Save the tool list of an MCP server that speaks over standard input and output.
@@ -45,6 +48,7 @@ fn main() -> ExitCode {
     let outcome = match command {
         Command::Check(args) => check::run(&args, &mut report),
         Command::Validate(args) => validate::run(&args, &mut report),
+        Command::Diff(args) => diff::run(&args, &mut report),
         Command::Generate(args) => generate::run(&args, &mut report),
         Command::Snapshot(args) => snapshot::run(&args, &mut report),
     };

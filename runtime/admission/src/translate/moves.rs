@@ -53,7 +53,8 @@ impl Moves {
     }
 
     /// A refusal of the translation, as one of the schema as written.
-    pub(crate) fn refusal(&self, error: &BuildError) -> BuildError {
+    #[must_use]
+    pub fn refusal(&self, error: &BuildError) -> BuildError {
         BuildError::new(error.code(), self.written(error.pointer()), error.message(), error.help())
     }
 

@@ -1,0 +1,95 @@
+//! `toolgate diff`.
+//!
+//! `catalogs` pairs the tools of two releases, and `schemas` compares each pair of schemas. There,
+//! `walk` lists what differs, place by place, and `judge` asks the `solver` what each difference
+//! breaks. The walk only words the changes: that no value is lost is the solver's proof about the
+//! whole of both schemas.
+
+mod catalogs;
+mod change;
+mod declared;
+mod fuel;
+mod judge;
+mod outline;
+mod output;
+mod schemas;
+mod solver;
+mod version;
+mod walk;
+mod wording;
+
+use std::path::{Path, PathBuf};
+
+use toolgate_codegen::{Admitted, Builder, Inspection};
+use toolgate_core::stack::on_new_stack;
+
+use crate::inputs::{share_no_input, with_path};
+use crate::report::{Report, Stop};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The earlier catalog: a file, a directory of `.json` files, or `-` for standard input.
+    old: PathBuf,
+    /// The later one.
+    new: PathBuf,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(clap::Args, Clone, Copy, Default)]
+struct Options {
+    /// Compare all values, and not only those with declared properties.
+    #[arg(long)]
+    exact: bool,
+    /// Refuse older drafts, the schemas of OpenAPI and Gemini, and other languages' regex spellings.
+    #[arg(long)]
+    no_translate: bool,
+    /// Let a `$ref` name another file of the same catalog, by its relative path or its `$id`.
+    #[arg(long)]
+    bundle: bool,
+}
+
+impl Options {
+    fn builder(self) -> Builder {
+        Builder::new().translate(!self.no_translate).bundle(self.bundle)
+    }
+}
+
+pub fn run(Args { old, new, options }: &Args, report: &mut Report) -> Result<(), Stop> {
+    share_no_input([old, new])?;
+    let [old, new] = [old, new].map(|path| with_path(options.builder(), path));
+    compare(&old, &new, *options, report)
+}
+
+/// Prints the changes from the catalog at `old` to one in memory, with the default options.
+#[expect(dead_code, reason = "`snapshot --check` is to call it")]
+pub fn print(old: &Path, new_text: &str, new_label: &str, report: &mut Report) -> Result<(), Stop> {
+    let options = Options::default();
+    let new = options.builder().text(new_label, new_text);
+    compare(&with_path(options.builder(), old), &new, options, report)
+}
+
+fn compare(
+    old: &Builder,
+    new: &Builder,
+    options: Options,
+    report: &mut Report,
+) -> Result<(), Stop> {
+    let (old, new) = match (read(old), read(new)) {
+        (Ok(old), Ok(new)) => (old, new),
+        (old, new) => {
+            return Err(Stop::Refused(old.err().into_iter().chain(new.err()).flatten().collect()));
+        }
+    };
+    let mut changes = Vec::new();
+    let mut job = || changes = catalogs::compare(&old, &new, options);
+    if !on_new_stack(solver::STACK_BYTES, &mut job) {
+        return Err(Stop::Failed("the system has no thread to compare the schemas on".to_owned()));
+    }
+    output::print(changes, report)
+}
+
+fn read(builder: &Builder) -> Result<Vec<Admitted>, Vec<toolgate_codegen::Diagnostic>> {
+    let Inspection { admitted, diagnostics, .. } = builder.read_unadmitted();
+    if diagnostics.is_empty() { Ok(admitted) } else { Err(diagnostics) }
+}
