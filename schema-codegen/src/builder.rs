@@ -278,9 +278,7 @@ impl Builder {
     fn read(&self, admit: impl FnOnce(&[Item]) -> Vec<Refusal>) -> Inspection {
         match self.settings() {
             Ok(settings) => catalog::inspect(&self.inputs, &settings, &self.checks, admit),
-            Err(invalid) => {
-                Inspection { admitted: Vec::new(), diagnostics: vec![invalid], files: Vec::new() }
-            }
+            Err(invalid) => Inspection { diagnostics: vec![invalid], ..Inspection::default() },
         }
     }
 

@@ -17,7 +17,7 @@ use crate::settings::Settings;
 use crate::{bundle, idents, lint};
 
 /// What [`Builder::inspect`](crate::Builder::inspect) found.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Inspection {
     /// The tools and bare schemas that passed, in the order of the files.
@@ -26,6 +26,8 @@ pub struct Inspection {
     pub diagnostics: Vec<Diagnostic>,
     /// The files that were looked at, in order.
     pub files: Vec<PathBuf>,
+    /// Those of them that are a list with nothing in it.
+    pub empty_lists: Vec<PathBuf>,
 }
 
 impl Inspection {
@@ -74,11 +76,15 @@ pub(crate) fn inspect(
     let stems: Vec<_> = documents.iter().map(|it| it.as_ref().map_or("".into(), stem)).collect();
 
     let mut diagnostics = Vec::new();
-    let mut found = Vec::new();
+    let (mut found, mut empty_lists) = (Vec::new(), Vec::new());
     for (file, document) in documents.iter().enumerate() {
         match document {
             Ok(document @ Document { source, root }) => {
-                for entry in shape::entries(root, &stems[file]) {
+                let entries = shape::entries(root, &stems[file]);
+                if shape::is_empty_list(&entries) {
+                    empty_lists.push(source.path.to_path_buf());
+                }
+                for entry in entries {
                     match entry.and_then(|it| it.read_with(settings.translates)) {
                         Ok(entry) => found.push(Found { file, document, entry }),
                         Err(finding) => diagnostics.push((file, finding.in_source(source))),
@@ -143,7 +149,7 @@ pub(crate) fn inspect(
     let paths = documents
         .iter()
         .filter_map(|it| it.as_ref().map_or_else(Diagnostic::path, |it| Some(&it.source.path)));
-    Inspection { admitted, diagnostics, files: paths.map(Path::to_owned).collect() }
+    Inspection { admitted, diagnostics, files: paths.map(Path::to_owned).collect(), empty_lists }
 }
 
 fn stem(document: &Document) -> Cow<'_, str> {

@@ -9,25 +9,17 @@ use crate::subschemas::Subschemas;
 const KEYWORD: &str = "x-mcp-header";
 
 /// An argument that HTTP clients repeat in a header.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct HeaderParameter {
+pub struct Header<'s> {
     /// What follows `Mcp-Param-` in the header's name.
-    pub name: String,
+    pub name: &'s str,
     /// The names of the properties that lead from the arguments to the value.
-    pub path: Vec<String>,
+    pub path: Vec<&'s str>,
 }
 
-/// An `x-mcp-header` that breaks a rule.
-pub struct BadHeader {
-    /// The JSON Pointer of the keyword.
-    pub pointer: String,
-    /// The rule, as in "must be an HTTP header name".
-    pub rule: &'static str,
-}
-
-impl Subschemas<'_> {
-    /// Each `x-mcp-header` of an input schema.
-    pub fn headers(&self) -> impl Iterator<Item = Result<HeaderParameter, BadHeader>> {
+impl<'s> Subschemas<'s> {
+    /// Each `x-mcp-header` of an input schema, with the number of its subschema. A bad one gives
+    /// the rule that it breaks, as in "must be an HTTP header name".
+    pub fn headers(&self) -> impl Iterator<Item = (usize, Result<Header<'s>, &'static str>)> {
         let mut names = HashSet::new();
         self.0.own_positions().filter_map(move |id| {
             let schema = self.0[id].value;
@@ -39,18 +31,24 @@ impl Subschemas<'_> {
                 }
                 (_, None) => "must be an HTTP header name",
                 (Some(path), Some(name)) if names.insert(name.to_ascii_lowercase()) => {
-                    return Some(Ok(HeaderParameter { name: name.to_owned(), path }));
+                    return Some((id, Ok(Header { name, path })));
                 }
                 _ => "must differ from every other by more than letter case",
             };
-            Some(Err(BadHeader { pointer: self.0.keyword_pointer(id, KEYWORD), rule }))
+            Some((id, Err(rule)))
         })
     }
 
+    /// The JSON Pointer of a subschema's `x-mcp-header`.
+    #[must_use]
+    pub fn header_pointer(&self, id: usize) -> String {
+        self.0.keyword_pointer(id, KEYWORD)
+    }
+
     /// The names on the way to a position, if that is one or more of `/properties/NAME`.
-    fn property_path(&self, id: PositionId) -> Option<Vec<String>> {
-        let name = |steps: &[Step<'_>]| match steps {
-            [Step::Name("properties"), Step::Name(name)] => Some((*name).to_owned()),
+    fn property_path(&self, id: PositionId) -> Option<Vec<&'s str>> {
+        let name = |steps: &[Step<'s>]| match steps {
+            [Step::Name("properties"), Step::Name(name)] => Some(*name),
             _ => None,
         };
         self.0.steps(id).chunks(2).map(name).collect::<Option<_>>().filter(|_| id != 0)

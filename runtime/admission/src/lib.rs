@@ -38,7 +38,7 @@ pub use asserted::Asserted;
 pub use bounds::{MAX_SCHEMA_BYTES, MAX_SCHEMA_DEPTH, Size, check_bounds};
 pub use dialect::Dialect;
 use document::Document;
-pub use headers::{BadHeader, HeaderParameter};
+pub use headers::Header;
 pub use judge::Judge;
 pub use keyword::{Holds, Keyword};
 use lower::Shared;

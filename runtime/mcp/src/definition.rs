@@ -4,9 +4,20 @@
 use std::fmt;
 
 use serde_json::{Map, Value};
-pub use toolgate_admission::HeaderParameter;
-use toolgate_admission::{BadHeader, Subschemas};
+use toolgate_admission::{Header, Subschemas};
 use toolgate_core::printable::Printable;
+
+/// Many headers may stand below one long name, and each gets a copy of it.
+const MOST_PATH_BYTES: usize = 1 << 20;
+
+/// An argument that HTTP clients repeat in a header.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct HeaderParameter {
+    /// What follows `Mcp-Param-` in the header's name.
+    pub name: String,
+    /// The names of the properties that lead from the arguments to the value.
+    pub path: Vec<String>,
+}
 
 /// A place where an input schema breaks MCP's rules. Displays as one line that is safe to print.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,9 +59,19 @@ pub fn check_input_schema(schema: &Map<String, Value>) -> Result<(), Defect> {
 /// # Errors
 /// With the first `x-mcp-header` that breaks a rule.
 pub fn header_parameters(schema: &Value) -> Result<Vec<HeaderParameter>, Defect> {
-    let defect = |BadHeader { pointer, rule }| Defect { pointer, message: rule };
-    let subschemas = Subschemas::of(schema);
-    subschemas.iter().flat_map(Subschemas::headers).map(|header| header.map_err(defect)).collect()
+    let Ok(subschemas) = Subschemas::of(schema) else { return Ok(Vec::new()) };
+    let mut bytes = 0;
+    let parameter = |(id, header): (usize, Result<Header<'_>, &'static str>)| {
+        let defect = |message| Defect { pointer: subschemas.header_pointer(id), message };
+        let Header { name, path } = header.map_err(defect)?;
+        bytes += path.iter().map(|name| name.len()).sum::<usize>();
+        if bytes > MOST_PATH_BYTES {
+            return Err(defect("must not take the paths of all headers past 1 MiB"));
+        }
+        let path = path.into_iter().map(str::to_owned).collect();
+        Ok(HeaderParameter { name: name.to_owned(), path })
+    };
+    subschemas.headers().map(parameter).collect()
 }
 
 #[cfg(test)]
@@ -85,6 +106,14 @@ mod tests {
         let found = header_parameters(&schema).unwrap();
         let found: Vec<_> = found.iter().map(|it| (&*it.name, it.path.join(" "))).collect();
         assert_eq!(found, [("Region", "a".into()), ("Shard-2", "b c/d".into())]);
+    }
+
+    #[test]
+    fn headers_below_a_long_name_are_refused_before_they_fill_memory() {
+        let header =
+            |n| (format!("p{n}"), json!({ "type": "string", "x-mcp-header": format!("H{n}") }));
+        let schema = with(&json!({ "a".repeat(100_000): with(&(0..11).map(header).collect()) }));
+        assert!(defect(&schema).unwrap().ends_with("past 1 MiB"));
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use toolgate_core::printable::Printable;
 
-use super::source::{Position, Source};
+use super::source::Source;
 
 /// The most that is shown of the fault, and of the line on either side of it.
 const REACH_BYTES: usize = 80;
@@ -13,9 +13,7 @@ const REACH_BYTES: usize = 80;
 const CUT_BYTES: usize = 30;
 
 /// Short and safe to print, whatever the line holds: a whole file may be one line.
-#[derive(Clone)]
 pub(super) struct Excerpt {
-    pub position: Position,
     pub text: String,
     pub marked: Range<usize>,
 }
@@ -43,7 +41,7 @@ impl Excerpt {
         text += &printable(&whole[start..end]);
         let marked = marked_start..text.len();
         text.extend([&printable(&whole[end..last]), ellipsis(line_end)]);
-        Self { position: source.position(start), text, marked }
+        Self { text, marked }
     }
 }
 

@@ -14,7 +14,6 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
-use excerpt::Excerpt;
 pub use objection::Objection;
 pub(crate) use rule::{Lint, Rule};
 pub use rule::{Severity, allowable_codes, cannot_allow};
@@ -72,16 +71,19 @@ impl Finding {
     }
 
     pub(crate) fn in_source(self, source: &Source) -> Diagnostic {
-        let excerpt = Some(Excerpt::new(source, self.range.clone()));
-        Diagnostic(Box::new(Placed { finding: self, path: Some(source.path.clone()), excerpt }))
+        let source_at = Some((
+            source.clone(),
+            source.position(source.text.floor_char_boundary(self.range.start)),
+        ));
+        Diagnostic(Box::new(Placed { finding: self, path: Some(source.path.clone()), source_at }))
     }
 
     pub(crate) fn in_path(self, path: &Path) -> Diagnostic {
-        Diagnostic(Box::new(Placed { finding: self, path: Some(path.into()), excerpt: None }))
+        Diagnostic(Box::new(Placed { finding: self, path: Some(path.into()), source_at: None }))
     }
 
     pub(crate) fn unplaced(self) -> Diagnostic {
-        Diagnostic(Box::new(Placed { finding: self, path: None, excerpt: None }))
+        Diagnostic(Box::new(Placed { finding: self, path: None, source_at: None }))
     }
 }
 
@@ -93,7 +95,8 @@ pub struct Diagnostic(Box<Placed>);
 struct Placed {
     finding: Finding,
     path: Option<Arc<Path>>,
-    excerpt: Option<Excerpt>,
+    /// The excerpt is cut only if it is shown.
+    source_at: Option<(Source, Position)>,
 }
 
 impl Diagnostic {
@@ -142,7 +145,7 @@ impl Diagnostic {
     /// Where in the file the fault begins.
     #[must_use]
     pub fn position(&self) -> Option<Position> {
-        self.0.excerpt.as_ref().map(|excerpt| excerpt.position)
+        self.0.source_at.as_ref().map(|&(_, position)| position)
     }
 
     pub(crate) fn is_error(&self) -> bool {

@@ -5,6 +5,7 @@ use std::fmt;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use toolgate_core::printable::Printable;
 
+use super::excerpt::Excerpt;
 use super::{Diagnostic, Part, Position, Severity, Subject};
 
 impl Diagnostic {
@@ -17,6 +18,17 @@ impl Diagnostic {
     /// One line, which is all that Cargo shows of a build script's warning.
     #[must_use]
     pub fn to_line(&self) -> String {
+        self.line(&format!("{}: ", self.code()))
+    }
+
+    /// The same without the code, for where that is shown apart.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn to_sentence(&self) -> String {
+        self.line("")
+    }
+
+    fn line(&self, label: &str) -> String {
         let place = match (self.shown_path(), self.position()) {
             (Some(path), Some(Position { line, column })) => format!("{path}:{line}:{column}: "),
             (Some(path), None) => format!("{path}: "),
@@ -24,7 +36,7 @@ impl Diagnostic {
         };
         let subject = self.0.finding.subject.as_ref().map(|subject| format!(" ({subject})"));
         let subject = subject.unwrap_or_default();
-        format!("{place}{}: {}{subject}; {}", self.code(), self.message(), self.help())
+        format!("{place}{label}{}{subject}; {}", self.message(), self.help())
     }
 
     /// Without the word "error", which rustc puts before a macro's message.
@@ -47,10 +59,13 @@ impl Diagnostic {
     fn render(&self, renderer: Renderer, level: Level<'static>) -> String {
         let mut group = Group::with_title(level.primary_title(self.message()).id(self.code()));
         let path = self.shown_path();
-        if let Some(excerpt) = &self.0.excerpt {
+        let excerpt = (self.0.source_at.as_ref()).map(|(source, position)| {
+            (Excerpt::new(source, self.0.finding.range.clone()), *position)
+        });
+        if let Some((excerpt, position)) = &excerpt {
             let snippet = Snippet::source(&excerpt.text)
                 .path(path.clone())
-                .line_start(excerpt.position.line)
+                .line_start(position.line)
                 .annotation(AnnotationKind::Primary.span(excerpt.marked.clone()));
             group = group.element(snippet);
         } else if let Some(path) = &path {
@@ -63,9 +78,9 @@ impl Diagnostic {
         // The excerpt is already cut to size.
         let text = renderer.term_width(2000).render(&[group]);
 
-        let (Some(path), Some(excerpt)) = (path, &self.0.excerpt) else { return text };
+        let (Some(path), Some((excerpt, position))) = (path, &excerpt) else { return text };
         // The renderer counts columns in the excerpt, which need not begin where the line does.
-        let Position { line, column } = excerpt.position;
+        let Position { line, column } = position;
         let counted = excerpt.text[..excerpt.marked.start].chars().count() + 1;
         text.replace(&format!("{path}:{line}:{counted}"), &format!("{path}:{line}:{column}"))
     }

@@ -1,7 +1,7 @@
 //! What is asked of a whole schema, in its role.
 
 use serde_json::{Map, Value};
-use toolgate_admission::{BadHeader, Keyword, Subschemas};
+use toolgate_admission::{Keyword, Subschemas};
 
 use super::{Found, warning};
 use crate::diagnostic::{Finding, Lint};
@@ -11,14 +11,11 @@ pub(super) fn check(role: &str, schema: &Value, all: &Subschemas<'_>, found: &mu
         if let Some(finding) = non_object_input(schema) {
             found.add(|| if schema.get("type").is_some() { "/type" } else { "" }.into(), finding);
         }
-        for BadHeader { pointer, rule } in all.headers().filter_map(Result::err) {
+        for (id, rule) in all.headers().filter_map(|(id, header)| Some((id, header.err()?))) {
             let help =
                 "MCP clients that speak HTTP drop this tool: correct the header, or remove it";
             let message = format!("\"x-mcp-header\" {rule}");
-            found.add(|| pointer, warning(Lint::InvalidHeader, message, help));
-            if found.is_full() {
-                break;
-            }
+            found.add(|| all.header_pointer(id), warning(Lint::InvalidHeader, message, help));
         }
     } else if role == "schema"
         && let Some(finding) = accepts_everything(schema)

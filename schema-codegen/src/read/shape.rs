@@ -48,6 +48,13 @@ pub(crate) fn entries<'a>(root: &'a Node, stem: &str) -> Entries<'a> {
     entries
 }
 
+/// Whether a file's `entries` are none, not even a faulty or built-in tool.
+pub(crate) fn is_empty_list(entries: &Entries<'_>) -> bool {
+    entries
+        .iter()
+        .all(|it| it.as_ref().is_err_and(|it| matches!(it.rule, Rule::Lint(Lint::IncompleteList))))
+}
+
 /// The tool that a `static` of the macro holds. A response format counts as one, and is called
 /// `name` if it has none.
 pub(crate) fn one_tool<'a>(root: &'a Node, name: &str) -> Result<Entry<'a>, Finding> {

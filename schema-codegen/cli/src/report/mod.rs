@@ -6,7 +6,9 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::process::ExitCode;
+use std::slice;
 
+use anstream::{AutoStream, ColorChoice};
 use clap::ValueEnum;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -78,7 +80,7 @@ impl Report {
     /// Shows people a diagnostic that is no part of the result.
     pub fn remark(&self, diagnostic: &Diagnostic) {
         match self.format {
-            Format::Text => to_stderr(format_args!("{}\n", diagnostic.to_colored_string())),
+            Format::Text => show(slice::from_ref(diagnostic)),
             Format::Github => to_stderr(github::inert(&diagnostic.to_line())),
             Format::Json => {}
         }
@@ -126,12 +128,10 @@ impl Report {
             record["diagnostics"] = diagnostics.iter().map(to_json).collect();
             return self.json(&record);
         }
-        for diagnostic in diagnostics {
-            if self.format == Format::Github {
-                self.annotate_diagnostic(diagnostic)?;
-            } else {
-                self.remark(diagnostic);
-            }
+        if self.format == Format::Github {
+            diagnostics.iter().try_for_each(|it| self.annotate_diagnostic(it))?;
+        } else {
+            show(diagnostics);
         }
         if sentence.is_empty() { Ok(()) } else { self.text(sentence) }
     }
@@ -182,6 +182,21 @@ impl Report {
         }
         ExitCode::from(self.status as u8)
     }
+}
+
+/// Shows people `diagnostics`. Past the first few screens, each gets a line and no excerpt.
+fn show(diagnostics: &[Diagnostic]) {
+    const MOST_EXCERPTS: usize = 100;
+    let (first, rest) = diagnostics.split_at(diagnostics.len().min(MOST_EXCERPTS));
+    let has_colour = AutoStream::choice(&io::stderr()) != ColorChoice::Never;
+    for diagnostic in first {
+        let text = if has_colour { diagnostic.to_colored_string() } else { diagnostic.to_string() };
+        to_stderr(text + "\n");
+    }
+    let mut out = BufWriter::new(io::stderr().lock());
+    let _ = rest.iter().try_for_each(|it| {
+        writeln!(out, "{}[{}]: {}", it.severity().as_str(), it.code(), it.to_sentence())
+    });
 }
 
 /// Colours are dropped unless this is a terminal. If it is closed, there is nobody left to tell.

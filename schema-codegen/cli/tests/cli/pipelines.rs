@@ -32,6 +32,16 @@ fn a_code_can_be_allowed_unless_it_is_unknown_or_an_error() {
 }
 
 #[test]
+fn after_a_hundred_excerpts_each_diagnostic_is_a_line() {
+    let shell = Shell::new();
+    (0..102).for_each(|n| shell.write(&format!("{n:03}.json"), DOUBTFUL));
+    let stderr = shell.run("check .").stderr;
+    let count = |text| stderr.matches(text).count();
+    assert_eq!((count("warning[misspelled-keyword]"), count("-->")), (102, 100));
+    assert!(stderr.lines().last().unwrap().contains("101.json:2:2: "), "{stderr}");
+}
+
+#[test]
 fn diagnostics_become_annotations() {
     let shell = Shell::new();
     shell.write("text.json", DOUBTFUL);

@@ -288,6 +288,14 @@ fn the_real_catalogs_get_none() {
 }
 
 #[test]
+#[cfg_attr(not(outside_data), ignore = "needs ../shared/data or TOOLGATE_DATA")]
+fn the_large_catalogs_get_one_note() {
+    let builder = Builder::new().dir(toolgate_corpus::data_directory().unwrap().join("catalogs"));
+    let found = builder.translate(true).allow("translated").inspect_each();
+    assert_eq!((found.admitted.len(), codes(&found.diagnostics)), (755, vec!["null-default"]));
+}
+
+#[test]
 fn warnings_do_not_stop_a_build_and_can_be_turned_off() {
     let folder = Folder::of(r#"{"tools":[]}"#).with("call.json", r#"{"query":"q"}"#);
     let generated = folder.builder().generate().unwrap();

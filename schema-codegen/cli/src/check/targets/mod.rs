@@ -14,9 +14,6 @@ mod references;
 mod rules;
 mod sizes;
 
-use std::collections::HashSet;
-use std::path::Path;
-
 use clap::ValueEnum;
 use serde_json::{Map, Value};
 use toolgate_codegen::__private::Objection;
@@ -165,17 +162,10 @@ impl Request<'_> {
         Some(place(rule, target, tool, &Fault::in_definition("", what, help)))
     }
 
-    /// A file that is faulty, or that has a built-in tool, is not empty.
     fn empty_lists(&self, rule: &Rule, inspection: &Inspection) -> Vec<Diagnostic> {
-        let diagnostics = inspection.diagnostics.iter();
-        let others = diagnostics.filter(|it| it.code() != "incomplete-list");
-        let filled: HashSet<&Path> = (others.filter_map(Diagnostic::path))
-            .chain(inspection.admitted.iter().map(Admitted::path))
-            .collect();
-        if !self.targets.contains(&Target::Bedrock) || !self.each && !filled.is_empty() {
-            return Vec::new();
-        }
-        let empty = inspection.files.iter().filter(|&path| !filled.contains(&**path));
+        let is_request_empty = self.each || inspection.empty_lists == inspection.files;
+        let applies = is_request_empty && self.targets.contains(&Target::Bedrock);
+        let empty = inspection.empty_lists.iter().filter(|_| applies);
         let help = "leave \"toolConfig\" out of a request that has no tools";
         empty
             .map(|path| objection(rule, "bedrock", "an empty list of tools", help).in_path(path))

@@ -96,15 +96,13 @@ pub fn undeclared_anywhere(root: Subschema<'_>, faults: &mut Faults) {
         if required(schema).all(|name| schema["properties"].get(name).is_some()) {
             continue;
         }
-        let outer =
-            |inner: &Subschema<'_>| inner.parent().filter(|_| inner.is_in_place()).map(|it| it.id);
-        let around = successors(Some(schema.id), |&id| outer(&root.outline.get(id)));
-        let mut relatives: Vec<_> = around.map(|id| root.outline.get(id)).collect();
+        let around = successors(Some(schema), |it| it.parent().filter(|_| it.is_in_place()));
+        let mut relatives: Vec<_> = around.collect();
         let mut next = 0;
         while let Some(&relative) = relatives.get(next).filter(|_| relatives.len() < MOST_RELATIVES)
         {
-            let parts = relative.has("allOf").then(|| relative.children()).into_iter().flatten();
-            let parts = parts.filter(|part| part.keyword() == "allOf").take(MOST_RELATIVES);
+            let parts = items(&relative.value()["allOf"]).iter().take(MOST_RELATIVES);
+            let parts = parts.filter_map(|part| links.subschema(part));
             relatives.extend(parts.chain(links.target(relative)));
             next += 1;
         }

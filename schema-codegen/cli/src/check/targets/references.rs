@@ -42,9 +42,14 @@ impl<'a> Links<'a> {
         } else {
             by_pointer().or_else(by_resolver)
         };
+        self.subschema(target?)
+    }
+
+    /// The subschema that `value` is.
+    pub fn subschema(&self, value: &Value) -> Option<Subschema<'a>> {
         let addresses =
             || self.outline.iter().map(|it| (ptr::from_ref(it.value()), it.id)).collect();
-        let id = self.by_address.get_or_init(addresses).get(&ptr::from_ref(target?))?;
+        let id = self.by_address.get_or_init(addresses).get(&ptr::from_ref(value))?;
         Some(self.outline.get(*id))
     }
 }
