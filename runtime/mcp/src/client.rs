@@ -2,13 +2,13 @@
 
 use serde_json::{Value, json};
 
-use crate::message::{ErrorObject, METHOD_NOT_FOUND, UNSUPPORTED_VERSION};
+use crate::errors::{ErrorObject, METHOD_NOT_FOUND, UNSUPPORTED_VERSION};
 
 /// The last protocol version that has `initialize`.
 const LEGACY_VERSION: &str = "2025-11-25";
 
 /// The first protocol version in which every request stands alone.
-const MODERN_VERSION: &str = "2026-07-28";
+pub const MODERN_VERSION: &str = "2026-07-28";
 
 /// A way to open a connection.
 ///

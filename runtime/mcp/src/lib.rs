@@ -4,9 +4,15 @@
 //! and `toolgate-proxy` to bytes. The crate is released in step with those two, and its interface
 //! changes in any release.
 
+pub mod answer;
 pub mod client;
+pub mod contract;
+pub mod counters;
 pub mod definition;
-pub mod message;
+pub mod errors;
+pub mod fault;
 pub mod paging;
 pub mod raw;
+pub mod rules;
 pub mod snapshot;
+pub mod tasks;

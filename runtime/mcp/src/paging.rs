@@ -6,7 +6,11 @@ use std::hash::{BuildHasher, Hash};
 
 use toolgate_core::printable::Printable;
 
+use crate::errors::METHOD_NOT_FOUND;
 use crate::raw::{self, Members};
+
+/// Where a list that a call waits for is taken to be endless. It is low, since every call may read it.
+pub const MOST_PAGES: usize = 1000;
 
 /// One answer to `tools/list`.
 pub struct Page<T> {
@@ -24,6 +28,37 @@ impl<'a> Page<&'a [u8]> {
         let cursor = members.get("nextCursor").unwrap_or(b"null");
         let tools = raw::items(members.get("tools")?)?;
         Some(Self { tools, next_cursor: serde_json::from_slice(cursor).ok()? })
+    }
+}
+
+impl<T> Page<T> {
+    /// The page that an error with this `code` stands for, if it is a server's way to say that it
+    /// has no tools.
+    #[must_use]
+    pub fn of_error(code: i64, is_first: bool) -> Option<Self> {
+        (is_first && code == METHOD_NOT_FOUND)
+            .then(|| Self { tools: Vec::new(), next_cursor: None })
+    }
+}
+
+/// What a list holds under one name. It may hold a name twice, as pages may overlap.
+#[derive(Clone)]
+pub struct Listed<T> {
+    /// The first definition.
+    pub tool: T,
+    /// Whether another has different schemas, so that no call can be checked.
+    pub is_conflicting: bool,
+}
+
+impl<T> Listed<T> {
+    /// A name that has come once so far.
+    pub fn new(tool: T) -> Self {
+        Self { tool, is_conflicting: false }
+    }
+
+    /// Takes in another definition of the name.
+    pub fn merge(&mut self, other: &T, have_same_schemas: fn(&T, &T) -> bool) {
+        self.is_conflicting = self.is_conflicting || !have_same_schemas(&self.tool, other);
     }
 }
 

@@ -4,19 +4,25 @@
 //! These functions follow only quotes, brackets and commas, so such a fault stays within its part.
 //! They do not show that the text is JSON.
 
+use std::borrow::Cow;
+use std::ops::Range;
+
 /// The members of an object, in order and with any repeats.
-pub struct Members<'a>(Vec<(String, &'a [u8])>);
+#[derive(Default)]
+pub struct Members<'a>(Vec<(Cow<'a, str>, &'a [u8])>);
 
 impl<'a> Members<'a> {
     /// Cuts up `text`, if it has the outline of an object. A key that cannot be read stays as it is
     /// written.
     #[must_use]
     pub fn of(text: &'a [u8]) -> Option<Self> {
-        let member = |part: &'a [u8]| {
+        let mut members = Vec::new();
+        for_each_part(text, b"{", b"}", |part| {
             let (key, rest) = part.split_at(string_length(part)?);
-            Some((lossy_string(key)?, rest.trim_ascii().strip_prefix(b":")?.trim_ascii()))
-        };
-        parts(text, b"{", b"}")?.into_iter().map(member).collect::<Option<_>>().map(Self)
+            members.push((string(key)?, rest.trim_ascii().strip_prefix(b":")?.trim_ascii()));
+            Some(())
+        })?;
+        Some(Self(members))
     }
 
     /// The text of the value under `key`. Of a repeated key the last counts, as in most parsers.
@@ -25,23 +31,65 @@ impl<'a> Members<'a> {
         self.0.iter().rfind(|(name, _)| name == key).map(|&(_, value)| value)
     }
 
+    /// [`get`](Self::get), unless the value is `null`, which is how many write an absent member.
+    #[must_use]
+    pub fn present(&self, key: &str) -> Option<&'a [u8]> {
+        self.get(key).filter(|&value| value != b"null")
+    }
+
     /// The string under `key`.
     #[must_use]
-    pub fn string(&self, key: &str) -> Option<String> {
-        lossy_string(self.get(key)?)
+    pub fn string(&self, key: &str) -> Option<Cow<'a, str>> {
+        string(self.get(key)?)
+    }
+
+    /// The members of the object under `key`, or none if there is no such object.
+    #[must_use]
+    pub fn object(&self, key: &str) -> Self {
+        self.get(key).and_then(Self::of).unwrap_or_default()
     }
 
     /// Each key with the text of its value.
-    #[must_use]
-    pub fn into_vec(self) -> Vec<(String, &'a [u8])> {
-        self.0
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &'a [u8])> {
+        self.0.iter().map(|(key, value)| (&**key, *value))
     }
 }
 
 /// The text of each item, if `text` has the outline of an array.
 #[must_use]
 pub fn items(text: &[u8]) -> Option<Vec<&[u8]>> {
-    parts(text, b"[", b"]")
+    let mut items = Vec::new();
+    for_each_part(text, b"[", b"]", |item| {
+        items.push(item);
+        Some(())
+    })?;
+    Some(items)
+}
+
+/// Where `part`, which was cut from `text`, stands in it.
+#[must_use]
+pub fn span(text: &[u8], part: &[u8]) -> Range<usize> {
+    let start = part.as_ptr().addr() - text.as_ptr().addr();
+    start..start + part.len()
+}
+
+/// `text` with new text in the place of some of the parts that were cut from it.
+#[must_use]
+pub fn replace<'a, New: AsRef<[u8]>>(
+    text: &'a [u8],
+    changes: impl IntoIterator<Item = (&'a [u8], New)>,
+) -> Vec<u8> {
+    let mut changes: Vec<_> =
+        changes.into_iter().map(|(old, new)| (span(text, old), new)).collect();
+    changes.sort_by_key(|(old, _)| old.start);
+    let (mut replaced, mut at) = (Vec::with_capacity(text.len()), 0);
+    for (old, new) in changes {
+        replaced.extend_from_slice(&text[at..old.start]);
+        replaced.extend_from_slice(new.as_ref());
+        at = old.end;
+    }
+    replaced.extend_from_slice(&text[at..]);
+    replaced
 }
 
 pub(crate) const TOO_DEEP: &str = "it is nested too deeply";
@@ -60,15 +108,26 @@ pub fn explain(error: &serde_json::Error) -> String {
 }
 
 /// What a string holds or, if that is not Unicode text, how it is written.
-fn lossy_string(text: &[u8]) -> Option<String> {
+#[must_use]
+pub fn string(text: &[u8]) -> Option<Cow<'_, str>> {
     let written = text.strip_prefix(b"\"")?.strip_suffix(b"\"")?;
-    Some(serde_json::from_slice(text).unwrap_or_else(|_| String::from_utf8_lossy(written).into()))
+    let decoded = written.contains(&b'\\').then(|| serde_json::from_slice::<String>(text).ok());
+    Some(match decoded.flatten() {
+        Some(decoded) => decoded.into(),
+        None => {
+            str::from_utf8(written).map_or_else(|_| String::from_utf8_lossy(written), Cow::from)
+        }
+    })
 }
 
-/// What stands between the commas of a container.
-fn parts<'a>(text: &'a [u8], open: &[u8], close: &[u8]) -> Option<Vec<&'a [u8]>> {
+/// Gives `visit` what stands between the commas of a container.
+fn for_each_part<'a>(
+    text: &'a [u8],
+    open: &[u8],
+    close: &[u8],
+    mut visit: impl FnMut(&'a [u8]) -> Option<()>,
+) -> Option<()> {
     let inside = text.trim_ascii().strip_prefix(open)?.strip_suffix(close)?.trim_ascii();
-    let mut parts = Vec::new();
     let (mut start, mut at, mut depth) = (0, 0, 0_usize);
     while let Some(&byte) = inside.get(at) {
         match byte {
@@ -76,7 +135,7 @@ fn parts<'a>(text: &'a [u8], open: &[u8], close: &[u8]) -> Option<Vec<&'a [u8]>>
             b'[' | b'{' => depth += 1,
             b']' | b'}' => depth = depth.checked_sub(1)?,
             b',' if depth == 0 => {
-                parts.push(inside[start..at].trim_ascii());
+                visit(inside[start..at].trim_ascii())?;
                 start = at + 1;
             }
             _ => {}
@@ -84,9 +143,9 @@ fn parts<'a>(text: &'a [u8], open: &[u8], close: &[u8]) -> Option<Vec<&'a [u8]>>
         at += 1;
     }
     if start < inside.len() {
-        parts.push(inside[start..].trim_ascii());
+        visit(inside[start..].trim_ascii())?;
     }
-    (depth == 0).then_some(parts)
+    (depth == 0).then_some(())
 }
 
 /// The length, with its quotes, of the string that `text` starts with.
@@ -94,11 +153,11 @@ fn string_length(text: &[u8]) -> Option<usize> {
     text.strip_prefix(b"\"")?;
     let mut at = 1;
     loop {
-        match text.get(at)? {
-            b'"' => return Some(at + 1),
-            b'\\' => at += 2,
-            _ => at += 1,
+        at += memchr::memchr2(b'"', b'\\', text.get(at..)?)?;
+        if text[at] == b'"' {
+            return Some(at + 1);
         }
+        at += 2;
     }
 }
 

@@ -66,7 +66,8 @@ impl Snapshot {
     pub fn add(&mut self, entry: &[u8]) {
         self.entries += 1;
         if let Err(cause) = self.insert(entry) {
-            let name = Members::of(entry).and_then(|members| members.string("name"));
+            let name =
+                Members::of(entry).and_then(|members| members.string("name")).map(String::from);
             self.omissions.push(Omission { position: self.entries, name, cause });
         }
     }
@@ -134,14 +135,14 @@ fn name_of_tool(entry: &[u8]) -> Result<String, String> {
 /// Lays out well-formed JSON that has `level` containers around it.
 fn write_value(out: &mut String, json: &[u8], level: usize) -> Result<(), String> {
     if let Some(members) = Members::of(json) {
-        let mut members = members.into_vec();
+        let mut members: Vec<_> = members.iter().collect();
         let leading = if level == TOOL_LEVEL { &LEADING_KEYS[..] } else { &[] };
         let rank = |key: &str| leading.iter().position(|&it| it == key).unwrap_or(usize::MAX);
         members.sort_by(|(a, _), (b, _)| (rank(a), a).cmp(&(rank(b), b)));
         if let Some(pair) = members.windows(2).find(|pair| pair[0].0 == pair[1].0) {
-            return Err(format!("the key {} is repeated", Printable::quoted(&pair[0].0)));
+            return Err(format!("the key {} is repeated", Printable::quoted(pair[0].0)));
         }
-        let children = members.into_iter().map(|(key, value)| (Some(key), value));
+        let children = members.into_iter().map(|(key, value)| (Some(key.to_owned()), value));
         write_container(out, ['{', '}'], children, level)?;
     } else if let Some(items) = raw::items(json) {
         write_container(out, ['[', ']'], items.into_iter().map(|item| (None, item)), level)?;

@@ -1,19 +1,27 @@
-//! Why a server's tools could not be had.
+//! Why the proxy could not start, or a server's tools could not be had.
 
+use std::net::SocketAddr;
 use std::time::Duration;
 use std::{fmt, io};
 
 use toolgate_core::printable::Printable;
-use toolgate_mcp::message::ErrorObject;
+use toolgate_mcp::errors::ErrorObject;
 use toolgate_mcp::paging::Endless;
 
-/// Why a server's tools could not be had. Displays as one line that is safe to print.
+use crate::http::Failure;
+
+/// Why the proxy could not start, or a server's tools could not be had. Displays as one line that is
+/// safe to print.
 #[derive(Debug)]
 pub enum Error {
     /// The program with this name could not be started.
     Spawn(String, io::Error),
     /// The server's output could not be read, or signals not listened for.
     Io(io::Error),
+    /// This address could not be listened on.
+    Listen(SocketAddr, io::Error),
+    /// An HTTP request failed, for this reason.
+    Http(String),
     /// The server closed its output.
     Ended,
     /// The server refused every way to open a connection. This is its first answer.
@@ -44,6 +52,12 @@ impl From<Endless> for Error {
     }
 }
 
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Self {
+        Self::Http(failure.to_string())
+    }
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const NO_LIST: &str = "the server did not list its tools";
@@ -52,6 +66,8 @@ impl fmt::Display for Error {
                 write!(f, "cannot run {}: {error}", Printable::new(program, 1000))
             }
             Self::Io(error) => write!(f, "cannot talk to the server: {error}"),
+            Self::Listen(address, error) => write!(f, "cannot listen on {address}: {error}"),
+            Self::Http(reason) => f.write_str(reason),
             Self::Ended => f.write_str(
                 "the server ended without answering; is it an MCP server on standard input and output?",
             ),

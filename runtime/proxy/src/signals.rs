@@ -1,49 +1,81 @@
-//! The requests to end that this process can get.
+//! The signals that this process can get.
 //!
 //! A server has a process group of its own, which neither a terminal nor `kill` reaches. So these are
-//! caught, and the server is stopped first.
+//! caught, and passed on.
 
 use std::future::poll_fn;
 use std::io;
 use std::task::{Context, Poll};
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Signal {
+    number: i32,
+    /// False for one that is the server's to interpret.
+    pub ends: bool,
+}
+
+impl Signal {
+    pub const TERMINATE: Self = Self::ending(15);
+
+    pub const fn ending(number: i32) -> Self {
+        Self { number, ends: true }
+    }
+
+    pub fn number(self) -> i32 {
+        self.number
+    }
+}
+
 type Listener = Box<dyn FnMut(&mut Context<'_>) -> Poll<Option<()>> + Send>;
 
-pub(crate) struct Signals(Vec<Listener>);
-
-macro_rules! listeners {
-    ($($stream:expr),*) => {
-        vec![$({
-            let mut stream = $stream?;
-            Box::new(move |context: &mut Context<'_>| stream.poll_recv(context)) as Listener
-        }),*]
-    };
-}
+pub(crate) struct Signals(Vec<(Signal, Listener)>);
 
 impl Signals {
     /// From now on, for the life of the process, none of them ends it by itself.
     #[cfg(unix)]
-    pub(crate) fn listen() -> io::Result<Self> {
-        use tokio::signal::unix::{SignalKind, signal};
-        Ok(Self(listeners![
-            signal(SignalKind::interrupt()),
-            signal(SignalKind::terminate()),
-            signal(SignalKind::hangup()),
-            signal(SignalKind::quit())
-        ]))
+    pub fn listen() -> io::Result<Self> {
+        use tokio::signal::unix::{SignalKind as Kind, signal};
+        let ending = [Kind::interrupt(), Kind::terminate(), Kind::hangup(), Kind::quit()];
+        let listen = |kind: Kind| {
+            let mut stream = signal(kind)?;
+            let listener: Listener = Box::new(move |context| stream.poll_recv(context));
+            Ok((Signal { number: kind.as_raw_value(), ends: ending.contains(&kind) }, listener))
+        };
+        let kinds = ending.into_iter().chain([Kind::user_defined1(), Kind::user_defined2()]);
+        kinds.map(listen).collect::<io::Result<_>>().map(Self)
     }
 
     #[cfg(windows)]
-    pub(crate) fn listen() -> io::Result<Self> {
+    pub fn listen() -> io::Result<Self> {
         use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_close, ctrl_shutdown};
+        macro_rules! listeners {
+            ($($stream:expr),*) => {
+                vec![$({
+                    let mut stream = $stream?;
+                    let listener: Listener = Box::new(move |context| stream.poll_recv(context));
+                    (Signal::TERMINATE, listener)
+                }),*]
+            };
+        }
         Ok(Self(listeners![ctrl_c(), ctrl_break(), ctrl_close(), ctrl_shutdown()]))
     }
 
-    pub(crate) async fn next(&mut self) {
+    pub async fn next(&mut self) -> Signal {
         poll_fn(|context| {
-            let has_come = self.0.iter_mut().any(|listener| listener(context).is_ready());
-            if has_come { Poll::Ready(()) } else { Poll::Pending }
+            let mut listeners = self.0.iter_mut();
+            let come = listeners.find_map(|(it, poll)| poll(context).is_ready().then_some(*it));
+            come.map_or(Poll::Pending, Poll::Ready)
         })
-        .await;
+        .await
+    }
+
+    /// The next signal that ends the process.
+    pub async fn ending(&mut self) -> Signal {
+        loop {
+            let signal = self.next().await;
+            if signal.ends {
+                return signal;
+            }
+        }
     }
 }

@@ -7,11 +7,13 @@ use std::fmt;
 use rmcp::ServerHandler;
 use rmcp::model::Tool;
 use toolgate_mcp::definition::check_input_schema;
+use toolgate_mcp::fault::describe;
+use toolgate_mcp::paging::Listed;
 
-use crate::contract::{Contract, have_same_schemas};
+use crate::Fault;
+use crate::contract::{contract_of, have_same_schemas};
 use crate::gate::Gate;
 use crate::listing;
-use crate::rejection::{Fault, describe};
 
 /// A tool list, sorted by [`Gate::admit`].
 #[derive(Clone, Debug, Default)]
@@ -100,34 +102,25 @@ impl Gate {
         admission
     }
 
-    fn admit_one(&self, Listed { tool, is_conflicting }: &Listed) -> Result<(), Fault> {
+    fn admit_one(&self, Listed { tool, is_conflicting }: &Listed<Tool>) -> Result<(), Fault> {
         if *is_conflicting {
             return Err(Fault::ConflictingDefinitions);
         }
-        Contract::of(tool, &self.schemas)?;
+        contract_of(tool, &self.schemas)?;
         check_input_schema(&tool.input_schema).map_err(Fault::InvalidDefinition)
     }
 }
 
-/// The first definition of a name.
-struct Listed {
-    tool: Tool,
-    is_conflicting: bool,
-}
-
-fn merge_repeats(tools: impl IntoIterator<Item = Tool>) -> Vec<Listed> {
+fn merge_repeats(tools: impl IntoIterator<Item = Tool>) -> Vec<Listed<Tool>> {
     let mut merged = Vec::new();
     let mut places = HashMap::new();
     for tool in tools {
         match places.entry(tool.name.clone()) {
             Entry::Vacant(place) => {
                 place.insert(merged.len());
-                merged.push(Listed { tool, is_conflicting: false });
+                merged.push(Listed::new(tool));
             }
-            Entry::Occupied(place) => {
-                let first = &mut merged[*place.get()];
-                first.is_conflicting |= !have_same_schemas(&first.tool, &tool);
-            }
+            Entry::Occupied(place) => merged[*place.get()].merge(&tool, have_same_schemas),
         }
     }
     merged

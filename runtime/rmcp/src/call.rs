@@ -1,62 +1,56 @@
 //! The two requests that the gate checks: `tools/call`, and `tasks/get` for its late results.
 
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, DetailedTask,
-    GetTaskParams, GetTaskResult, TaskPayload, Tool, object,
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, DetailedTask, ErrorCode,
+    GetTaskParams, GetTaskResult, ProtocolVersion, TaskPayload, Tool, object,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde_json::json;
-use toolgate::Code;
-use toolgate_core::printable::Printable;
+use toolgate_mcp::answer::{Answer, Error};
+use toolgate_mcp::rules::Outcome;
+use toolgate_mcp::tasks::HandlerId;
 
-use crate::contract::{Contract, Promise};
-use crate::gate::{Gate, InvalidArguments, Lookup, Mode};
-use crate::listing;
-use crate::rejection::{Fault, Rejection};
-use crate::tasks::HandlerId;
+use crate::contract::contract_of;
+use crate::gate::{Gate, Lookup};
+use crate::{Fault, listing};
 
 impl Gate {
     pub(crate) async fn checked_call(
         &self,
         server: &impl ServerHandler,
         handler: HandlerId,
-        request: CallToolRequestParams,
+        mut request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let check = |tool| self.check_call(tool, &request, &context);
-        let checked = match self.advertised(server, &request.name, &context).await {
-            Err(Fault::UnknownTool) if self.allows_unlisted => {
-                server.get_tool(&request.name).map_or(Ok(Promise::Anything), check)
-            }
-            tool => tool.and_then(check),
-        };
+        let tool = self.definition(server, &request.name, &context).await;
+        let contract = tool.and_then(|tool| contract_of(&tool, &self.schemas));
+        let contract = contract.as_ref().map_err(Fault::clone);
+        let is_modern =
+            || context.protocol_version().is_some_and(|it| it >= ProtocolVersion::V_2026_07_28);
+        let checked =
+            self.rules.check_call(&request.name, contract, &mut request.arguments, is_modern);
         let promise = match checked {
             Ok(promise) => promise,
-            Err(fault) => match self.reject(Some(&request.name), fault) {
-                Err(fault) => return self.answer(&request.name, fault),
-                // An enforcing gate would have stopped here, so there is no more to observe.
-                Ok(()) => Promise::Anything,
-            },
+            Err(Answer::ToolError(text)) => {
+                return Ok(CallToolResult::error(vec![ContentBlock::text(text)]).into());
+            }
+            Err(Answer::Error(error)) => return Err(to_rmcp(error)),
+            Err(Answer::ListError(error)) => return Err(*error),
         };
 
         let response = server.call_tool(request, context).await?;
-        let structured = match &response {
-            CallToolResponse::Complete(result) if result.is_error == Some(true) => {
-                return Ok(response);
+        let outcome = match &response {
+            CallToolResponse::Complete(result) if result.is_error == Some(true) => Outcome::Exempt,
+            CallToolResponse::InputRequired(_) => Outcome::Exempt,
+            CallToolResponse::Task(created) => Outcome::Task(&created.task.task_id),
+            CallToolResponse::Complete(result) => {
+                Outcome::Success(result.structured_content.as_ref())
             }
-            CallToolResponse::InputRequired(_) => return Ok(response),
-            CallToolResponse::Task(created) => {
-                self.tasks.record(&created.task.task_id, handler, promise);
-                return Ok(response);
-            }
-            CallToolResponse::Complete(result) => result.structured_content.as_ref(),
             // A kind of response that a later rmcp adds keeps no promise until it is known here.
-            _ => None,
+            _ => Outcome::Success(None),
         };
-        if let Err((tool, fault)) = promise.check(structured) {
-            self.reject(Some(tool), fault).map_err(|_| internal_error())?;
-        }
+        self.rules.check_result(&promise, handler, outcome).map_err(to_rmcp)?;
         Ok(response)
     }
 
@@ -67,30 +61,24 @@ impl Gate {
         request: GetTaskParams,
         context: RequestContext<RoleServer>,
     ) -> Result<GetTaskResult, ErrorData> {
-        let promises = self.tasks.recall(&request.task_id, handler);
+        let promises = self.rules.promises_of(&request.task_id, handler);
         let mut response = server.get_task(request, context).await?;
         let TaskPayload::Completed { result } = &response.task.payload else { return Ok(response) };
-        if result.get("isError").is_some_and(|is_error| is_error == true) {
-            return Ok(response);
-        }
-        // After a restart, or on another replica, withholding it would lose the result for good.
-        if promises.is_empty() {
-            self.report(&Rejection { tool: None, fault: Fault::UnknownTask, enforced: false });
-        }
-        let structured = result.get("structuredContent");
-        if let Err((tool, fault)) = promises.iter().try_for_each(|it| it.check(structured))
-            && self.reject(Some(tool), fault).is_err()
-        {
+        let outcome = match result.get("isError") {
+            Some(is_error) if is_error == true => Outcome::Exempt,
+            _ => Outcome::Success(result.get("structuredContent")),
+        };
+        if let Err(error) = self.rules.check_task_result(&promises, outcome) {
             // An error for this request would leave the client polling a task that never ends.
             let mut task = response.task.task;
             task.status_message = None;
-            let error = object(json!(internal_error()));
+            let error = object(json!(to_rmcp(error)));
             response.task = DetailedTask::new(task, TaskPayload::Failed { error });
         }
         Ok(response)
     }
 
-    async fn advertised(
+    async fn definition(
         &self,
         server: &impl ServerHandler,
         name: &str,
@@ -101,70 +89,16 @@ impl Gate {
         {
             return Ok(tool);
         }
-        listing::find(server, name, context).await
-    }
-
-    fn check_call(
-        &self,
-        tool: Tool,
-        request: &CallToolRequestParams,
-        context: &RequestContext<RoleServer>,
-    ) -> Result<Promise, Fault> {
-        let contract = Contract::of(&tool, &self.schemas)?;
-        self.tally.count_call(contract.is_generated());
-        let arguments = request.arguments.as_ref();
-        contract.input.check_arguments(arguments).map_err(Fault::InvalidArguments)?;
-        Ok(contract.promise(tool, context))
-    }
-
-    /// Tells the operator of `fault`, and gives it back unless the gate only observes.
-    #[cold]
-    fn reject(&self, tool: Option<&str>, fault: Fault) -> Result<(), Fault> {
-        let enforced = self.mode == Mode::Enforce;
-        let rejection = Rejection { tool: tool.map(str::to_owned), fault, enforced };
-        self.tally.count_rejection();
-        self.report(&rejection);
-        if enforced { Err(rejection.fault) } else { Ok(()) }
-    }
-
-    fn report(&self, rejection: &Rejection) {
-        rejection.log();
-        if let Some(callback) = &self.on_rejection {
-            callback(rejection);
-        }
-    }
-
-    /// What the client gets for a call that did not reach the handler.
-    fn answer(&self, tool: &str, fault: Fault) -> Result<CallToolResponse, ErrorData> {
-        match (fault, self.invalid_arguments) {
-            (Fault::InvalidArguments(report), InvalidArguments::ToolError) => {
-                // Text alone: TypeScript SDK 1.x holds even an error's structured content to the
-                // output schema, and throws.
-                let text = ContentBlock::text(format!("Invalid arguments:\n{report}"));
-                Ok(CallToolResult::error(vec![text]).into())
+        match listing::find(server, name, context).await {
+            Ok(listed) if listed.is_conflicting => Err(Fault::ConflictingDefinitions),
+            Err(Fault::UnknownTool) if self.rules.allows_unlisted => {
+                server.get_tool(name).ok_or(Fault::UnknownTool)
             }
-            (Fault::InvalidArguments(_), InvalidArguments::ProtocolError) => {
-                Err(ErrorData::invalid_params("Invalid params", None))
-            }
-            (Fault::UnknownTool, _) => {
-                let message = format!("Unknown tool: {}", Printable::quoted(tool));
-                Err(ErrorData::invalid_params(message, None))
-            }
-            // The caller would get the same by asking for the list, and may be able to act on it.
-            (Fault::ListFailed(error), _) => Err(*error),
-            // MCP requires an error that says so.
-            (Fault::RefusedInputSchema(error) | Fault::RefusedOutputSchema(error), _)
-                if error.code() == Code::UnsupportedDialect =>
-            {
-                let message = "Unsupported JSON Schema dialect: \
-                               this tool's schemas must be in 2020-12 or draft-07";
-                Err(ErrorData::internal_error(message, None))
-            }
-            _ => Err(internal_error()),
+            found => found.map(|listed| listed.tool),
         }
     }
 }
 
-pub(crate) fn internal_error() -> ErrorData {
-    ErrorData::internal_error("Internal error", None)
+pub(crate) fn to_rmcp(Error { code, message }: Error) -> ErrorData {
+    ErrorData::new(i32::try_from(code).map_or(ErrorCode::INTERNAL_ERROR, ErrorCode), message, None)
 }

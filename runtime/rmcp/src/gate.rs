@@ -3,37 +3,17 @@
 use std::fmt;
 use std::sync::Arc;
 
-use toolgate::{Catalog, Formats, Options};
+use rmcp::ErrorData;
+use toolgate::{Catalog, Formats, Options, Repairs};
+use toolgate_mcp::counters::Counters;
+use toolgate_mcp::rules::{InvalidArguments, Mode, Repair, Rules};
 
-use crate::counters::{Counters, Tally};
-use crate::rejection::Rejection;
+use crate::Rejection;
+use crate::log;
 use crate::schemas::{Schemas, Sources};
-use crate::tasks::Tasks;
 
-const DEFAULT_TASK_CAPACITY: usize = 65_536;
 #[cfg(feature = "gateway")]
 const DEFAULT_UPSTREAM_TIMEOUT: std::time::Duration = std::time::Duration::from_secs(30);
-
-/// What becomes of a call that fails a check.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Mode {
-    /// It is reported and rejected.
-    #[default]
-    Enforce,
-    /// It is reported and goes ahead, so clients notice nothing. For roll-out.
-    Observe,
-}
-
-/// How a client is told that its arguments are invalid.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum InvalidArguments {
-    /// By a tool result with `isError` and the report as text, from which a model can correct its
-    /// call. The specification has asked for this since 2025-11-25.
-    #[default]
-    ToolError,
-    /// By a bare -32602, with no detail.
-    ProtocolError,
-}
 
 /// Where the gate finds the definition of a called tool.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,24 +29,17 @@ pub enum Lookup {
     GetTool,
 }
 
-type Callback = dyn Fn(&Rejection) + Send + Sync;
-
 /// Checks tool calls and their results against the schemas that a server advertises.
 ///
 /// Set a gate up once, then [`wrap`](Self::wrap) the handler of each connection. Those handlers, and
 /// clones of the gate, share its compiled schemas, its counters and its record of tasks.
 #[derive(Clone)]
 pub struct Gate {
-    pub(crate) mode: Mode,
-    pub(crate) invalid_arguments: InvalidArguments,
+    pub(crate) rules: Rules<ErrorData>,
     pub(crate) lookup: Lookup,
-    pub(crate) allows_unlisted: bool,
     #[cfg(feature = "gateway")]
     pub(crate) upstream_timeout: std::time::Duration,
-    pub(crate) on_rejection: Option<Arc<Callback>>,
     pub(crate) schemas: Arc<Schemas>,
-    pub(crate) tasks: Arc<Tasks>,
-    pub(crate) tally: Arc<Tally>,
 }
 
 impl Gate {
@@ -74,16 +47,11 @@ impl Gate {
     #[must_use]
     pub fn new() -> Self {
         Self {
-            mode: Mode::default(),
-            invalid_arguments: InvalidArguments::default(),
+            rules: Rules::new(log::rejection, log::repair),
             lookup: Lookup::default(),
-            allows_unlisted: false,
             #[cfg(feature = "gateway")]
             upstream_timeout: DEFAULT_UPSTREAM_TIMEOUT,
-            on_rejection: None,
             schemas: Arc::new(Schemas::new(Sources::default())),
-            tasks: Arc::new(Tasks::new(DEFAULT_TASK_CAPACITY)),
-            tally: Arc::default(),
         }
     }
 
@@ -121,20 +89,39 @@ impl Gate {
     /// Lets calls through to tools that are not in the caller's list, for a server that means to have
     /// such tools. They are checked against the definition that `get_tool` gives, if it gives one.
     #[must_use]
-    pub fn allow_unlisted(self, allows_unlisted: bool) -> Self {
-        Self { allows_unlisted, ..self }
+    pub fn allow_unlisted(mut self, allows_unlisted: bool) -> Self {
+        self.rules.allows_unlisted = allows_unlisted;
+        self
+    }
+
+    /// Repairs these slips in a call that is invalid, so that the handler gets the one valid call
+    /// that it stands for. A valid call is never changed, and nor is any call when only observing.
+    #[must_use]
+    pub fn repair(mut self, repairs: Repairs) -> Self {
+        self.rules.repairs = repairs;
+        self
+    }
+
+    /// Refuses an undeclared property that is a near miss of a declared, absent one, although the
+    /// schema allows it. With [`repair`](Self::repair), slips of case and separators are renamed.
+    #[must_use]
+    pub fn reject_misspellings(mut self, rejects_misspellings: bool) -> Self {
+        self.rules.rejects_misspellings = rejects_misspellings;
+        self
     }
 
     /// Enforces, which is the default, or only observes.
     #[must_use]
-    pub fn mode(self, mode: Mode) -> Self {
-        Self { mode, ..self }
+    pub fn mode(mut self, mode: Mode) -> Self {
+        self.rules.mode = mode;
+        self
     }
 
     /// Chooses how clients are told of invalid arguments.
     #[must_use]
-    pub fn invalid_arguments(self, invalid_arguments: InvalidArguments) -> Self {
-        Self { invalid_arguments, ..self }
+    pub fn invalid_arguments(mut self, invalid_arguments: InvalidArguments) -> Self {
+        self.rules.invalid_arguments = invalid_arguments;
+        self
     }
 
     /// Chooses where a called tool's definition is found.
@@ -146,8 +133,22 @@ impl Gate {
     /// Hands every rejection to `callback`, besides logging it with `tracing`. The callback runs
     /// before the client is answered, so it should not block.
     #[must_use]
-    pub fn on_rejection(self, callback: impl Fn(&Rejection) + Send + Sync + 'static) -> Self {
-        Self { on_rejection: Some(Arc::new(callback)), ..self }
+    pub fn on_rejection(mut self, callback: impl Fn(&Rejection) + Send + Sync + 'static) -> Self {
+        self.rules.on_rejection = Arc::new(move |rejection| {
+            log::rejection(rejection);
+            callback(rejection);
+        });
+        self
+    }
+
+    /// Hands every repair to `callback`, as [`on_rejection`](Self::on_rejection) does a rejection.
+    #[must_use]
+    pub fn on_repair(mut self, callback: impl Fn(&Repair) + Send + Sync + 'static) -> Self {
+        self.rules.on_repair = Arc::new(move |repair| {
+            log::repair(repair);
+            callback(repair);
+        });
+        self
     }
 
     /// Caches about this many schemas; the default is 4,096. One that has been dropped from the
@@ -160,14 +161,15 @@ impl Gate {
     /// Remembers at most this many tasks; the default is 65,536. The task that has gone longest
     /// without being fetched is forgotten first, and its result then passes unchecked.
     #[must_use]
-    pub fn task_capacity(self, capacity: usize) -> Self {
-        Self { tasks: Arc::new(Tasks::new(capacity)), ..self }
+    pub fn task_capacity(mut self, capacity: usize) -> Self {
+        self.rules.set_task_capacity(capacity);
+        self
     }
 
     /// What this gate has seen so far, over all its connections.
     #[must_use]
     pub fn counters(&self) -> Counters {
-        self.tally.read()
+        self.rules.counters()
     }
 
     fn with_options(self, change: impl FnOnce(Options) -> Options) -> Self {
@@ -190,11 +192,13 @@ impl Default for Gate {
 impl fmt::Debug for Gate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Gate")
-            .field("mode", &self.mode)
-            .field("invalid_arguments", &self.invalid_arguments)
+            .field("mode", &self.rules.mode)
+            .field("invalid_arguments", &self.rules.invalid_arguments)
             .field("lookup", &self.lookup)
             .field("options", &self.schemas.sources().options)
-            .field("allow_unlisted", &self.allows_unlisted)
+            .field("allow_unlisted", &self.rules.allows_unlisted)
+            .field("repair", &self.rules.repairs)
+            .field("reject_misspellings", &self.rules.rejects_misspellings)
             .field("counters", &self.counters())
             .finish_non_exhaustive()
     }

@@ -2,11 +2,11 @@
 
 use rmcp::service::{MaybeSendFuture, NotificationContext, RequestContext};
 use rmcp::{RoleServer, ServerHandler, model};
+use toolgate_mcp::tasks::HandlerId;
 
 use crate::forward::{PageParams, Reply, forward, forward_the_rest};
 use crate::gate::Gate;
 use crate::router::IntoHandler;
-use crate::tasks::HandlerId;
 
 /// A server behind a [`Gate`], made by [`Gate::wrap`].
 ///

@@ -33,29 +33,34 @@ mod admission;
 mod call;
 mod contract;
 mod convert;
-mod counters;
 mod forward;
 mod gate;
 mod gated;
 mod listing;
+mod log;
 mod parameters;
-mod rejection;
 mod router;
 mod schemas;
 #[cfg(feature = "gateway")]
 pub mod sieve;
 pub mod snapshot;
-mod tasks;
 #[cfg(feature = "gateway")]
 mod upstream;
 
 pub use admission::{Admission, CheckError, Refusal};
 pub use convert::ToRmcp;
-pub use counters::Counters;
-pub use gate::{Gate, InvalidArguments, Lookup, Mode};
+pub use gate::{Gate, Lookup};
 pub use gated::Gated;
 pub use parameters::Parameters;
-pub use rejection::{Fault, Rejection};
 pub use router::{IntoHandler, Routed};
-pub use toolgate::Formats;
+pub use toolgate::{Formats, Repairs};
+pub use toolgate_mcp::counters::Counters;
 pub use toolgate_mcp::definition::Defect;
+pub use toolgate_mcp::rules::{InvalidArguments, Mode, Repair};
+
+/// What is wrong with a call, its result or its tool. Displays as one line, with no value from
+/// arguments or results.
+pub type Fault = toolgate_mcp::fault::Fault<rmcp::ErrorData>;
+
+/// A call, or a task's result, that failed a check.
+pub type Rejection = toolgate_mcp::fault::Rejection<rmcp::ErrorData>;

@@ -3,15 +3,13 @@
 //! Nothing here is cached. A list can differ by caller and change without notice, and the gate
 //! cannot tell what a server goes by, so only an answer given for this very request will do.
 
-use rmcp::model::{
-    ClientConfig, ErrorCode, PaginatedRequestParams, ProtocolVersion, RequestId, Tool,
-};
+use rmcp::model::{ClientConfig, PaginatedRequestParams, ProtocolVersion, RequestId, Tool};
 use rmcp::service::{RequestContext, serve_directly};
 use rmcp::{RoleServer, ServerHandler};
-use toolgate_mcp::paging::{Page, read_list};
+use toolgate_mcp::paging::{Listed, MOST_PAGES, Page, read_list};
 
+use crate::Fault;
 use crate::contract::have_same_schemas;
-use crate::rejection::{Fault, MOST_PAGES};
 
 /// The parameters that ask for the page at `cursor`.
 pub(crate) fn page_at(cursor: Option<String>) -> Option<PaginatedRequestParams> {
@@ -23,14 +21,13 @@ pub(crate) async fn find(
     server: &impl ServerHandler,
     name: &str,
     context: &RequestContext<RoleServer>,
-) -> Result<Tool, Fault> {
-    let mut found = None;
+) -> Result<Listed<Tool>, Fault> {
+    let mut found: Option<Listed<_>> = None;
     for_each_page(server, context, |mut page| {
         for tool in page.extract_if(.., |tool| tool.name == name) {
-            match &found {
-                None => found = Some(tool),
-                Some(first) if have_same_schemas(first, &tool) => {}
-                Some(_) => return Err(Fault::ConflictingDefinitions),
+            match &mut found {
+                None => found = Some(Listed::new(tool)),
+                Some(listed) => listed.merge(&tool, have_same_schemas),
             }
         }
         Ok(())
@@ -69,11 +66,8 @@ fn for_each_page(
         context.meta.remove("progressToken");
         match server.list_tools(page_at(cursor), context).await {
             Ok(page) => Ok(Page { tools: page.tools, next_cursor: page.next_cursor }),
-            // This is how a server says that it has no tools.
-            Err(error) if is_first && error.code == ErrorCode::METHOD_NOT_FOUND => {
-                Ok(Page { tools: Vec::new(), next_cursor: None })
-            }
-            Err(error) => Err(Fault::ListFailed(Box::new(error))),
+            Err(error) => Page::of_error(error.code.0.into(), is_first)
+                .ok_or_else(|| Fault::ListFailed(Box::new(error))),
         }
     };
     read_list(MOST_PAGES, name_of, fetch, visit)

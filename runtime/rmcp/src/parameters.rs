@@ -61,7 +61,7 @@ impl<T: DeserializeOwned + JsonSchema + 'static> Parameters<T> {
         let schema = || Value::Object(JsonObject::clone(&schema_for_type::<Self>()));
         let validator = validator(TypeId::of::<T>(), schema).map_err(|error| {
             tracing::error!("the schema of {} is refused: {error}", type_name::<T>());
-            crate::call::internal_error()
+            crate::call::to_rmcp(toolgate_mcp::answer::Error::INTERNAL)
         })?;
         let parsed = validator.parse_value(&arguments.unwrap_or_default().into());
         parsed.map(Self).map_err(|report| {

@@ -25,8 +25,8 @@ use similar::TextDiff;
 use toolgate_core::printable::Printable;
 use toolgate_mcp::snapshot::{Omission, Snapshot};
 
+use crate::Fault;
 use crate::listing;
-use crate::rejection::Fault;
 
 /// The environment variable that makes [`check`] rewrite the file, when it is `1`.
 const UPDATE_VARIABLE: &str = "TOOLGATE_UPDATE";

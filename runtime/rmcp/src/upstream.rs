@@ -11,12 +11,12 @@ use rmcp::model::{ListToolsRequest, ServerResult, Tool};
 use rmcp::service::PeerRequestOptions;
 use rmcp::{ErrorData, Peer, RoleClient, ServiceError};
 use serde::Deserialize;
-use toolgate_mcp::paging::{Endless, Page, read_list};
+use toolgate_mcp::paging::{Endless, MOST_PAGES, Page, read_list};
 
+use crate::Fault;
 use crate::admission::{Admission, Refusal};
 use crate::gate::Gate;
 use crate::listing::page_at;
-use crate::rejection::{Fault, MOST_PAGES};
 use crate::sieve::{UNREADABLE_KEY, Unreadable, read_entries};
 
 type Entry = Result<Tool, Unreadable>;

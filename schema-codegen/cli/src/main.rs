@@ -5,7 +5,9 @@ mod diff;
 mod generate;
 mod inputs;
 mod output;
+mod proxy;
 mod report;
+mod server;
 mod snapshot;
 mod validate;
 
@@ -38,8 +40,10 @@ enum Command {
     Diff(diff::Args),
     /// Write the Rust validators to a file that can be committed.
     Generate(generate::Args),
-    /// Save the tool list of an MCP server that speaks over standard input and output.
+    /// Save the tool list of an MCP server.
     Snapshot(snapshot::Args),
+    /// Stand in front of an MCP server, and hold its tool calls and results to its schemas.
+    Proxy(proxy::Args),
 }
 
 fn main() -> ExitCode {
@@ -51,6 +55,8 @@ fn main() -> ExitCode {
         Command::Diff(args) => diff::run(&args, &mut report),
         Command::Generate(args) => generate::run(&args, &mut report),
         Command::Snapshot(args) => snapshot::run(&args, &mut report),
+        // Its standard output is the client's, and its exit code tells which side ended.
+        Command::Proxy(args) => return proxy::run(args, format),
     };
     report.finish(outcome)
 }

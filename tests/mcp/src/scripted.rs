@@ -17,7 +17,7 @@ use rmcp::task_manager::{TaskManager, TaskOptions};
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use toolgate::{Catalog, Formats};
+use toolgate::{Catalog, Formats, Repairs};
 use toolgate_rmcp::{Gate, Gated, InvalidArguments, Lookup, Mode};
 
 toolgate::validated_tool! {
@@ -71,6 +71,10 @@ pub enum Setting {
     NoDates,
     /// [`Gate::allow_unlisted`].
     AllowUnlisted,
+    /// [`Gate::repair`], of every kind.
+    Repair,
+    /// [`Gate::reject_misspellings`].
+    RejectMisspellings,
     /// [`Mode::Observe`].
     Observe,
     /// [`InvalidArguments::ProtocolError`].
@@ -112,6 +116,8 @@ pub struct Journal {
     pub arguments: Vec<Value>,
     /// What the callback got: the fault's kind, the rejection's text, and whether it was enforced.
     pub rejections: Vec<(String, String, bool)>,
+    /// The text of each repair that the callback got.
+    pub repairs: Vec<String>,
     /// How often `list_tools` ran.
     pub pages_listed: usize,
     /// Whether `list_tools` had a progress token the last time that it ran.
@@ -142,12 +148,16 @@ impl Scripted {
             let entry = (it.fault.kind().to_owned(), it.to_string(), it.enforced);
             shared.lock().unwrap().rejections.push(entry);
         });
+        let shared = Arc::clone(&journal);
+        let gate = gate.on_repair(move |it| shared.lock().unwrap().repairs.push(it.to_string()));
         let gate = settings.iter().fold(gate, |gate, setting| match setting {
             Setting::Catalogs => gate.catalog(&READING).catalog(&BOOKING),
             Setting::Asserting => gate.formats(Formats::Assertion),
             Setting::Translating => gate.translate(true),
             Setting::NoDates => gate.format("date", |_| false),
             Setting::AllowUnlisted => gate.allow_unlisted(true),
+            Setting::Repair => gate.repair(Repairs::ALL),
+            Setting::RejectMisspellings => gate.reject_misspellings(true),
             Setting::Observe => gate.mode(Mode::Observe),
             Setting::ProtocolError => gate.invalid_arguments(InvalidArguments::ProtocolError),
             Setting::GetTool => gate.lookup(Lookup::GetTool),

@@ -32,6 +32,33 @@ pub(crate) fn parse<'t>(program: &Program, text: &'t [u8]) -> Result<Compact<'t>
     repeat.map_or(Ok(value), |repeat| Err(ParseError::Repeated(repeat)))
 }
 
+/// Why two parsers may read a text as different values.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Ambiguity {
+    /// It is not JSON that `serde_json` reads, though a laxer parser may.
+    Malformed,
+    /// An object has this name twice.
+    Repeated(String),
+    /// An object has a name for which `serde_json` may take it to be some other value.
+    Reserved,
+}
+
+/// Checks that `text` is JSON that every parser reads the same way, without building a value.
+///
+/// # Errors
+/// With the first reason why it is not.
+pub fn check_unambiguous(text: &[u8]) -> Result<(), Ambiguity> {
+    static NO_SCHEMA: Program = Program::new(Program::LAYOUT, &[], &[], "", &[]);
+    let (mut scanner, mut repeat) = (Scanner::new(&NO_SCHEMA, text), None);
+    let (byte, at) = token(text, 0);
+    match (scanner.without_repeats(byte, at, 0, &mut repeat), repeat) {
+        (_, Some(repeat)) => Err(Ambiguity::Repeated(repeat.name)),
+        _ if scanner.gave_up => Err(Ambiguity::Reserved),
+        (Ok(end), _) if syntax::is_end(text, end) => Ok(()),
+        _ => Err(Ambiguity::Malformed),
+    }
+}
+
 impl Scanner<'_> {
     /// Reads any well-formed value, unless one of its objects has a `repeat`.
     pub(super) fn without_repeats(

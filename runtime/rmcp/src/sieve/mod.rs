@@ -38,8 +38,7 @@ fn sift(message: &[u8]) -> Option<String> {
     if unreadable.is_empty() {
         return None;
     }
-    let start = list.as_ptr().addr() - message.as_ptr().addr();
-    let rest = [&message[..start], b"[]", &message[start + list.len()..]].concat();
+    let rest = raw::replace(message, [(list, "[]")]);
     let mut message: Value = serde_json::from_slice(&rest).ok()?;
     let result = message.get_mut("result")?;
     result["tools"] = serde_json::to_value(tools).ok()?;
@@ -57,7 +56,8 @@ pub(crate) fn read_entries(entries: Vec<&[u8]>) -> (Vec<Tool>, Vec<Unreadable>) 
         match read_tool(entry) {
             Ok(tool) => tools.push(tool),
             Err(cause) => {
-                let name = Members::of(entry).and_then(|members| members.string("name"));
+                let name =
+                    Members::of(entry).and_then(|members| members.string("name")).map(String::from);
                 unreadable.push(Unreadable { name, cause });
             }
         }

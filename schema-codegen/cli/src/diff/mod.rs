@@ -62,7 +62,6 @@ pub fn run(Args { old, new, options }: &Args, report: &mut Report) -> Result<(),
 }
 
 /// Prints the changes from the catalog at `old` to one in memory, with the default options.
-#[expect(dead_code, reason = "`snapshot --check` is to call it")]
 pub fn print(old: &Path, new_text: &str, new_label: &str, report: &mut Report) -> Result<(), Stop> {
     let options = Options::default();
     let new = options.builder().text(new_label, new_text);

@@ -62,7 +62,7 @@ async fn a_gate_that_asserts_passes_over_generated_code_that_does_not() {
             for tool in ["book", "diary", "other"] {
                 assert!(asserts(&session, tool).await, "{tool}");
             }
-            let counters = json!({ "generated": 2, "fallback": 4, "rejected": 3 });
+            let counters = json!({ "generated": 2, "fallback": 4, "rejected": 3, "repaired": 0 });
             assert_eq!(session.journal().await.counters, counters);
         })
         .await;

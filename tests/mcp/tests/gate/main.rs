@@ -1,4 +1,4 @@
-//! The gate as clients see it.
+//! The gate as clients see it, and the rules that it shares with the proxy.
 
 mod admission;
 mod arguments;
@@ -12,6 +12,7 @@ mod parameters;
 mod router;
 mod session;
 mod snapshot;
+mod table;
 mod tasks;
 mod translation;
 mod upstream;

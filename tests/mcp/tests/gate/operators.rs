@@ -46,7 +46,7 @@ async fn counters_tell_generated_code_from_the_fallback_by_schema_and_not_by_nam
         assert_ne!(session.call("find", json!({})).await, RAN);
         assert_eq!(session.call("search", json!({})).await, RAN);
         assert_ne!(session.call("other", json!({})).await, RAN);
-        let counters = json!({ "generated": 2, "fallback": 1, "rejected": 2 });
+        let counters = json!({ "generated": 2, "fallback": 1, "rejected": 2, "repaired": 0 });
         assert_eq!(session.journal().await.counters, counters);
     })
     .await;
@@ -77,4 +77,23 @@ async fn the_log_and_the_callback_get_one_safe_line_with_the_detail() {
         let ending = format!("{text} kind={kind:?} enforced=true");
         assert!(log.lines().any(|line| line.contains(level) && line.ends_with(&ending)), "{log}");
     }
+}
+
+#[tokio::test]
+async fn a_repair_is_counted_and_reported_without_its_values() {
+    everywhere(&[Setting::Repair], async |session| {
+        session.advertise([SEARCH.to_rmcp()]).await;
+        session.call("search", json!({ "q": "a", "limit": "77" })).await;
+        let journal = session.journal().await;
+        assert_eq!(
+            (&journal.counters["repaired"], &journal.counters["rejected"]),
+            (&json!(1), &json!(0))
+        );
+        let [repair] = &journal.repairs[..] else { panic!("{journal:?}") };
+        assert!(
+            repair.starts_with(r#"tool "search": repaired: /limit"#) && !repair.contains("77"),
+            "{repair}"
+        );
+    })
+    .await;
 }

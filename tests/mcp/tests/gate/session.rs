@@ -1,5 +1,6 @@
 //! A client connected to the scripted server, over each transport and protocol era in turn.
 
+use std::process::Stdio;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -13,7 +14,9 @@ use rmcp::transport::{
 };
 use rmcp::{ServerHandler, ServiceExt};
 use serde_json::{Value, from_value, json};
+use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::net::TcpListener;
+use tokio::process::Command;
 use toolgate_rmcp_testbed::client::{self, Answer, Client, Era};
 use toolgate_rmcp_testbed::scripted::{ANYONE, Journal, Reply, Script, Scripted, Setting};
 
@@ -29,16 +32,47 @@ pub async fn everywhere(settings: &[Setting], test: impl AsyncFn(Session)) {
         test(Session { client, era }).await;
 
         println!("{era:?} over HTTP");
-        let transport = StreamableHttpClientTransport::from_uri(serve_http(settings).await);
+        let gated = Scripted::gated(settings);
+        let url = serve_http(move || gated.gate().wrap(gated.inner().clone())).await;
+        let transport = StreamableHttpClientTransport::from_uri(url);
         test(Session { client: client::connect(transport, era).await, era }).await;
     }
 }
 
+/// Runs `test` against a new server with no gate, through a proxy with each transport on each side,
+/// in both eras.
+pub async fn through_every_proxy(settings: &[Setting], test: impl AsyncFn(Session)) {
+    let (proxy, settings) = (env!("CARGO_BIN_EXE_scripted-proxy"), json!(settings).to_string());
+    for era in [Era::Legacy, Era::Modern] {
+        for (listens, has_url) in [(false, false), (false, true), (true, false), (true, true)] {
+            println!("{era:?} through a proxy; listens: {listens}, has a URL: {has_url}");
+            let bare = Scripted::gated(&[]).inner().clone();
+            let url = serve_http(move || bare.clone()).await;
+            let server = if has_url { &url } else { env!("CARGO_BIN_EXE_scripted-server") };
+            if !listens {
+                test(Session {
+                    client: client::spawn(proxy, &[&settings, server], era).await,
+                    era,
+                })
+                .await;
+                continue;
+            }
+            let mut command = Command::new(proxy);
+            command.args([&settings, server, "listen"]).stderr(Stdio::piped()).kill_on_drop(true);
+            let mut process = command.spawn().unwrap();
+            let mut log = BufReader::new(process.stderr.take().unwrap()).lines();
+            let line = log.next_line().await.unwrap().unwrap();
+            let transport =
+                StreamableHttpClientTransport::from_uri(line.rsplit(' ').next().unwrap());
+            test(Session { client: client::connect(transport, era).await, era }).await;
+        }
+    }
+}
+
 /// Serves on loopback until the test ends, with a new handler for each session or request.
-async fn serve_http(settings: &[Setting]) -> String {
-    let server = Scripted::gated(settings);
+async fn serve_http<S: ServerHandler>(handler: impl Fn() -> S + Send + Sync + 'static) -> String {
     let service = StreamableHttpService::new(
-        move || Ok(server.gate().wrap(server.inner().clone())),
+        move || Ok(handler()),
         Arc::new(LocalSessionManager::default()),
         StreamableHttpServerConfig::default(),
     );

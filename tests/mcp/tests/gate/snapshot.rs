@@ -119,7 +119,7 @@ async fn other_failures_name_their_cause() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("tools.json");
     let message = snapshot::check(Paged(Vec::new()), &path).await.unwrap_err().to_string();
-    assert!(message.ends_with("list_tools failed with -32603: the database is down"), "{message}");
+    assert!(message.ends_with("tools/list failed with -32603: the database is down"), "{message}");
     assert!(!path.exists());
 
     fs::write(&path, "{\n\"tools\": [],\n}").unwrap();

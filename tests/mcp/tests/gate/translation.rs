@@ -27,7 +27,7 @@ async fn a_translated_tool_is_enforced_and_advertised_unchanged() {
         assert_eq!(session.call("old", json!({ "n": 1 })).await, RAN);
         assert!(matches!(session.call("old", json!({ "n": 0 })).await, Answer::ToolError(_)));
         assert_eq!(session.call("search", json!({ "q": "a" })).await, RAN);
-        let counters = json!({ "generated": 1, "fallback": 2, "rejected": 1 });
+        let counters = json!({ "generated": 1, "fallback": 2, "rejected": 1, "repaired": 0 });
         assert_eq!(session.journal().await.counters, counters);
     })
     .await;

@@ -2,23 +2,20 @@
 
 use std::fmt;
 
-use rmcp::ErrorData;
 use toolgate::{BuildError, Violations};
 use toolgate_core::printable::Printable;
-use toolgate_mcp::definition::Defect;
-use toolgate_mcp::paging::Endless;
 
-/// Where the gate takes a list to be endless. It is low, since every call may read the list.
-pub(crate) const MOST_PAGES: usize = 1000;
+use crate::definition::Defect;
+use crate::paging::{Endless, MOST_PAGES};
 
-/// How much of a message that the gate did not write is shown.
+/// How much of a message that toolgate did not write is shown.
 const MOST_MESSAGE_BYTES: usize = 300;
 
 /// What is wrong with a call, its result or its tool. Displays as one line, with no value from
-/// arguments or results.
+/// arguments or results. `E` is the error of a server that did not list its tools.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Fault {
+pub enum Fault<E> {
     /// The arguments break the input schema.
     InvalidArguments(Violations),
     /// No tool of this name is advertised to this caller.
@@ -35,17 +32,17 @@ pub enum Fault {
     ConflictingDefinitions,
     /// The input schema breaks a rule of MCP, so clients drop the tool.
     InvalidDefinition(Defect),
-    /// An upstream listed something that rmcp cannot read as a tool.
+    /// An upstream listed something that cannot be read as a tool.
     MalformedDefinition(String),
-    /// The server's `list_tools` failed.
-    ListFailed(Box<ErrorData>),
-    /// The server's `list_tools` repeated a page, or went on for more than 1,000.
+    /// The server's `tools/list` failed.
+    ListFailed(Box<E>),
+    /// The server's `tools/list` repeated a page, or went on for more than 1,000.
     EndlessList,
-    /// The gate has no record of the call that began this task, so the result passes unchecked.
+    /// There is no record of the call that began this task, so the result passes unchecked.
     UnknownTask,
 }
 
-impl Fault {
+impl<E> Fault<E> {
     /// A stable name for logs and metrics, such as `invalid-arguments`.
     #[must_use]
     pub fn kind(&self) -> &'static str {
@@ -72,10 +69,10 @@ impl Fault {
     }
 }
 
-impl fmt::Display for Fault {
+impl<E: fmt::Display> fmt::Display for Fault<E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let one_line = |report: &Violations| report.to_string().trim_end().replace('\n', "; ");
-        let foreign = |message| Printable::new(message, MOST_MESSAGE_BYTES);
+        let foreign = |message: &str| Printable::new(message, MOST_MESSAGE_BYTES).to_string();
         match self {
             Self::InvalidArguments(report) => write!(f, "invalid arguments: {}", one_line(report)),
             Self::UnknownTool => f.write_str("not advertised to this caller"),
@@ -91,23 +88,23 @@ impl fmt::Display for Fault {
                 write!(f, "not a tool definition: {}", foreign(cause))
             }
             Self::ListFailed(error) => {
-                write!(f, "list_tools failed with {}: {}", error.code.0, foreign(&error.message))
+                write!(f, "tools/list failed with {}", foreign(&error.to_string()))
             }
             Self::EndlessList => {
-                write!(f, "list_tools repeats a page, or does not end within {MOST_PAGES} pages")
+                write!(f, "tools/list repeats a page, or does not end within {MOST_PAGES} pages")
             }
             Self::UnknownTask => f.write_str(
-                "a task's result passed unchecked, as this gate has no record of its call: \
-                 another process or gate began it, or it is past the task_capacity",
+                "a task's result passed unchecked, as there is no record of its call: \
+                 another process or gate began it, or it is past the capacity for tasks",
             ),
         }
     }
 }
 
-impl std::error::Error for Fault {}
+impl<E: fmt::Display + fmt::Debug> std::error::Error for Fault<E> {}
 
 #[doc(hidden)]
-impl From<Endless> for Fault {
+impl<E> From<Endless> for Fault<E> {
     fn from(_: Endless) -> Self {
         Self::EndlessList
     }
@@ -116,38 +113,29 @@ impl From<Endless> for Fault {
 /// A call, or a task's result, that failed a check.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Rejection {
+pub struct Rejection<E> {
     /// The name that was called, which may be any text. `None` for [`Fault::UnknownTask`].
     pub tool: Option<String>,
     /// What is wrong.
-    pub fault: Fault,
-    /// False if it was let pass: the gate only [observes](crate::Mode::Observe), or the fault is
-    /// [`Fault::UnknownTask`].
+    pub fault: Fault<E>,
+    /// False if it was let pass: toolgate only observes, or the fault is [`Fault::UnknownTask`].
     pub enforced: bool,
 }
 
-impl Rejection {
-    pub(crate) fn log(&self) {
-        let (kind, enforced) = (self.fault.kind(), self.enforced);
-        if self.fault.is_callers() || self.fault == Fault::UnknownTask {
-            tracing::warn!(kind, enforced, "{self}");
-        } else {
-            tracing::error!(kind, enforced, "{self}");
-        }
-    }
-}
-
-impl fmt::Display for Rejection {
+impl<E: fmt::Display> fmt::Display for Rejection<E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         describe(f, self.tool.as_deref(), &self.fault)
     }
 }
 
 /// Writes a fault after the name of its tool, if it has one.
-pub(crate) fn describe(
+///
+/// # Errors
+/// If `f` does.
+pub fn describe(
     f: &mut fmt::Formatter<'_>,
     tool: Option<&str>,
-    fault: &Fault,
+    fault: &impl fmt::Display,
 ) -> fmt::Result {
     match tool {
         Some(tool) => write!(f, "tool {}: {fault}", Printable::quoted(tool)),

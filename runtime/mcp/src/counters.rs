@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use serde::Serialize;
 
-/// What a [`Gate`](crate::Gate) has seen so far.
+/// What has been seen so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Counters {
@@ -15,6 +15,8 @@ pub struct Counters {
     pub fallback: u64,
     /// Calls and task results that were rejected or, when observing, would have been.
     pub rejected: u64,
+    /// Calls that were repaired or, when observing, would have been.
+    pub repaired: u64,
 }
 
 /// The live form of [`Counters`].
@@ -23,6 +25,7 @@ pub(crate) struct Tally {
     generated: AtomicU64,
     fallback: AtomicU64,
     rejected: AtomicU64,
+    repaired: AtomicU64,
 }
 
 impl Tally {
@@ -35,11 +38,16 @@ impl Tally {
         self.rejected.fetch_add(1, Relaxed);
     }
 
+    pub(crate) fn count_repair(&self) {
+        self.repaired.fetch_add(1, Relaxed);
+    }
+
     pub(crate) fn read(&self) -> Counters {
         Counters {
             generated: self.generated.load(Relaxed),
             fallback: self.fallback.load(Relaxed),
             rejected: self.rejected.load(Relaxed),
+            repaired: self.repaired.load(Relaxed),
         }
     }
 }

@@ -14,12 +14,14 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::contract::Promise;
 
-/// Tells one wrapped handler from every other.
+/// Tells one handler, child process or session from every other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct HandlerId(u64);
+pub struct HandlerId(pub u64);
 
 impl HandlerId {
-    pub(crate) fn unique() -> Self {
+    /// One that this process has not given out before.
+    #[must_use]
+    pub fn unique() -> Self {
         static NEXT: AtomicU64 = AtomicU64::new(0);
         Self(NEXT.fetch_add(1, Ordering::Relaxed))
     }
@@ -106,7 +108,7 @@ mod tests {
     }
 
     fn tools(promises: &[Promise]) -> Vec<&str> {
-        promises.iter().map(|promise| promise.check(None).unwrap_err().0).collect()
+        promises.iter().map(|promise| promise.check::<()>(None::<&[u8]>).unwrap_err().0).collect()
     }
 
     #[test]

@@ -1,0 +1,264 @@
+//! Finding the list that a call is checked against, and asking the server for it if need be.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use bytes::Bytes;
+use hyper::{HeaderMap, StatusCode};
+use serde_json::Value;
+use tokio::time::timeout;
+use toolgate_mcp::errors::ErrorObject;
+use toolgate_mcp::paging::{MOST_PAGES, Page, read_list};
+use toolgate_mcp::raw::Members;
+
+use super::arguments::Text;
+use super::lists::{INTRODUCTION, Known, LEAST_LIFETIME, List};
+use super::{Caller, Fault, Guard, Tool, Upstream};
+use crate::message::{Breach, Id, Message, Parcel, compose, method};
+use parking_lot::Mutex;
+
+/// How often a list is read if the server keeps changing it.
+const MOST_READINGS: usize = 3;
+
+/// A way to put the proxy's own request to a server.
+pub(crate) trait Ask: Sync {
+    /// The text of the result.
+    fn ask(
+        &self,
+        id: &Id,
+        request: Vec<u8>,
+    ) -> impl Future<Output = Result<Vec<u8>, ListError>> + Send;
+}
+
+/// Why a request of the proxy's own has no result. Displays without the server's words, which may
+/// quote a credential.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum ListError {
+    /// The text of a JSON-RPC error, and the HTTP status and headers that it came with.
+    Error(Vec<u8>, StatusCode, HeaderMap),
+    /// An HTTP failure with some other body.
+    Status(Bytes, StatusCode, HeaderMap),
+    /// No answer came, for this reason.
+    Unanswered(String),
+}
+
+impl ListError {
+    pub fn of_child(error: &[u8]) -> Self {
+        Self::Error(error.to_vec(), StatusCode::OK, HeaderMap::new())
+    }
+
+    fn code(&self) -> Option<i64> {
+        if let Self::Error(text, ..) = self { ErrorObject::read(text).code } else { None }
+    }
+}
+
+impl fmt::Display for ListError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self, self.code()) {
+            (_, Some(code)) => write!(f, "error {code}"),
+            (Self::Error(..), None) => f.write_str("an error"),
+            (Self::Status(_, status, _), _) => write!(f, "HTTP {status}"),
+            (Self::Unanswered(reason), _) => write!(f, "no answer: {reason}"),
+        }
+    }
+}
+
+/// The list for the calls of one parcel.
+pub(crate) enum Lookup {
+    /// It holds no call.
+    Needless,
+    Found(Arc<List>),
+    Failed(Fault),
+    /// The server must be asked. There is a `doubted` list if it is current, but refuses the call.
+    Wanted {
+        known: Arc<Known>,
+        doubted: Option<Arc<List>>,
+    },
+}
+
+impl Lookup {
+    pub fn is_wanted(&self) -> bool {
+        matches!(self, Self::Wanted { .. })
+    }
+}
+
+impl Guard {
+    /// Looks among the lists that are known.
+    pub fn look_up(&self, parcel: &Parcel<'_>, upstream: &Upstream, caller: Caller) -> Lookup {
+        let Some(call) = parcel.sound_calls().next() else { return Lookup::Needless };
+        let known = upstream.known(caller, call);
+        let list = known.state.lock().list.clone().filter(|list| upstream.is_current(list));
+        match list {
+            Some(list) if !parcel.sound_calls().any(|call| self.doubts(&list, call)) => {
+                Lookup::Found(list)
+            }
+            doubted => Lookup::Wanted { known, doubted },
+        }
+    }
+
+    /// Turns a wanted list into one that was found or has failed, for a parcel that came at `since`.
+    pub async fn complete(
+        &self,
+        lookup: Lookup,
+        parcel: &Parcel<'_>,
+        upstream: &Upstream,
+        server: &impl Ask,
+        since: Instant,
+    ) -> Lookup {
+        let (Lookup::Wanted { known, doubted }, Some(call)) =
+            (&lookup, parcel.sound_calls().next())
+        else {
+            return lookup;
+        };
+        // Boxed, since few calls get here and every one would carry its room.
+        let asked =
+            Box::pin(self.ask_once(known, call, upstream, server, since, doubted.is_some()));
+        match (asked.await, doubted.clone()) {
+            (Ok(list), _) | (Err(_), Some(list)) => Lookup::Found(list),
+            (Err(fault), None) => Lookup::Failed(fault),
+        }
+    }
+
+    /// Whether `id` is that of a request of the proxy's own.
+    pub fn is_own(&self, id: &Id) -> bool {
+        matches!(id, Id::Text(text) if text.starts_with(&self.own_prefix))
+    }
+
+    /// Takes the text of a result into `list`, and gives the cursor of the next page.
+    pub(super) fn learn(
+        &self,
+        list: &mut List,
+        result: &[u8],
+    ) -> Result<Page<Arc<Tool>>, ListError> {
+        let unanswered = |reason: &str| ListError::Unanswered(reason.to_owned());
+        let page =
+            Page::read(result).ok_or_else(|| unanswered("the result is no page of tools"))?;
+        if list.bytes + result.len() > self.most_bytes {
+            return Err(unanswered("the pages together are over the limit for a message"));
+        }
+        let ttl = Members::of(result).and_then(|it| serde_json::from_slice(it.get("ttlMs")?).ok());
+        let tools: Vec<_> = page.tools.into_iter().filter_map(|entry| self.tool(entry)).collect();
+        list.add_page(tools.iter().cloned(), result.len(), Duration::from_millis(ttl.unwrap_or(0)));
+        Ok(Page { tools, next_cursor: page.next_cursor })
+    }
+
+    pub(super) fn tool(&self, entry: &[u8]) -> Option<Arc<Tool>> {
+        self.tools.get(entry, |tool| {
+            if !tool.is_approved {
+                self.log.finding(
+                    "hidden-tool",
+                    Some(&tool.name),
+                    Breach::Unpinned,
+                    self.enforces(),
+                );
+            }
+        })
+    }
+
+    /// Whether to ask again before refusing `call`: not every server says when its list changes.
+    fn doubts(&self, list: &List, call: &Message<'_>) -> bool {
+        let is_old = || list.read_at.elapsed() >= LEAST_LIFETIME;
+        let tool = list.find(&call.tool().unwrap_or_default());
+        if matches!(tool, Err(Fault::UnknownTool)) {
+            return !list.is_second_look || is_old();
+        }
+        let passes = |contract| self.rules.preview(contract, &mut Text::of(call)).is_ok();
+        list.lifetime.is_some()
+            && is_old()
+            && !tool.and_then(|tool| self.tools.contract(tool)).is_ok_and(passes)
+    }
+
+    /// Asks the server, unless an answer has come since `since`.
+    async fn ask_once(
+        &self,
+        known: &Known,
+        call: &Message<'_>,
+        upstream: &Upstream,
+        server: &impl Ask,
+        since: Instant,
+        is_second_look: bool,
+    ) -> Result<Arc<List>, Fault> {
+        let _asking = known.asking.lock().await;
+        {
+            let state = known.state.lock();
+            match (&state.list, &state.failure) {
+                (Some(list), _) if list.read_at > since && upstream.is_current(list) => {
+                    return Ok(Arc::clone(list));
+                }
+                (_, Some((failed_at, fault))) if *failed_at > since => return Err(fault.clone()),
+                _ => {}
+            }
+        }
+        let read =
+            timeout(self.list_timeout, self.read_until_settled(call, upstream, server)).await;
+        let read = read.unwrap_or_else(|_| {
+            let reason = format!("none came within {:?}", self.list_timeout);
+            Err(Fault::ListFailed(Box::new(ListError::Unanswered(reason))))
+        });
+        let read = read.map(|mut list| {
+            list.is_second_look = is_second_look;
+            Arc::new(list)
+        });
+        let mut state = known.state.lock();
+        match &read {
+            Ok(list) => (state.list, state.failure) = (Some(Arc::clone(list)), None),
+            Err(fault) => state.failure = Some((Instant::now(), fault.clone())),
+        }
+        read
+    }
+
+    async fn read_until_settled(
+        &self,
+        call: &Message<'_>,
+        upstream: &Upstream,
+        server: &impl Ask,
+    ) -> Result<List, Fault> {
+        for _ in 1..MOST_READINGS {
+            let list = self.read_pages(call, upstream, server).await?;
+            if upstream.is_current(&list) {
+                return Ok(list);
+            }
+        }
+        self.read_pages(call, upstream, server).await
+    }
+
+    async fn read_pages(
+        &self,
+        call: &Message<'_>,
+        upstream: &Upstream,
+        server: &impl Ask,
+    ) -> Result<List, Fault> {
+        let list = Mutex::new(upstream.start_list(call.is_modern()));
+        let pages = &list;
+        let fetch = |cursor: Option<String>| async move {
+            let is_first = cursor.is_none();
+            let id = format!("{}{}", self.own_prefix, self.own_requests.fetch_add(1, Relaxed));
+            let id = Id::Text(id.into());
+            let request = compose::request(&id, method::LIST, &list_params(call, cursor));
+            let page = match server.ask(&id, request).await {
+                Ok(result) => self.learn(&mut pages.lock(), &result),
+                Err(error) => {
+                    error.code().and_then(|code| Page::of_error(code, is_first)).ok_or(error)
+                }
+            };
+            page.map_err(|error| Fault::ListFailed(Box::new(error)))
+        };
+        read_list(MOST_PAGES, name_of, fetch, |_| Ok(())).await?;
+        Ok(list.into_inner())
+    }
+}
+
+fn name_of(tool: &Arc<Tool>) -> &str {
+    &tool.name
+}
+
+/// The parameters that ask for the page at `cursor`, in the name of whoever sent `call`.
+fn list_params(call: &Message<'_>, cursor: Option<String>) -> Vec<u8> {
+    let introduction = call.meta.iter().filter(|(key, _)| INTRODUCTION.contains(key));
+    let meta = call.is_modern().then(|| compose::object(introduction));
+    let cursor = cursor.map(|cursor| Value::from(cursor).to_string().into_bytes());
+    let members = [("cursor", &cursor), ("_meta", &meta)];
+    compose::object(members.into_iter().filter_map(|(key, value)| Some((key, value.as_deref()?))))
+}

@@ -1,0 +1,157 @@
+//! The response of a server at a URL, on its way to an HTTP client.
+
+use std::borrow::Cow;
+use std::io;
+use std::pin::Pin;
+use std::sync::Arc;
+use std::task::{Context, Poll, ready};
+
+use bytes::Bytes;
+use hyper::body::{Body, Frame, Incoming};
+use smallvec::SmallVec;
+use toolgate_mcp::tasks::HandlerId;
+
+use super::to_url::ToUrl;
+use crate::guard::{Caller, Expected};
+use crate::http::{Event, Events, Failure};
+use crate::message::{Id, Message, Parcel, compose};
+
+/// Reviews the messages of one HTTP response.
+pub(super) struct Reviewer {
+    url: Arc<ToUrl>,
+    session: Caller,
+    /// The requests that it should answer, and whether it has.
+    requests: SmallVec<[(Id, Expected, bool); 1]>,
+    can_resume: bool,
+}
+
+impl Reviewer {
+    pub fn new(url: Arc<ToUrl>, session: Caller) -> Self {
+        Self { url, session, requests: SmallVec::new(), can_resume: false }
+    }
+
+    pub fn expect(&mut self, requests: impl Iterator<Item = (Id, Expected)>) {
+        self.requests.extend(requests.map(|(id, expected)| (id, expected, false)));
+    }
+
+    /// Notes that the answers may come, or come again, on another stream.
+    pub fn may_resume(&mut self) {
+        self.can_resume = true;
+        for (id, expected, _) in &self.requests {
+            self.url.resumable.insert((self.session, id.clone()), expected.clone());
+        }
+    }
+
+    /// What the client gets in place of `text`, if that is anything else.
+    pub fn review(&mut self, text: &[u8]) -> Option<Vec<u8>> {
+        let handler = HandlerId(self.session.0);
+        let reviewed = Parcel::cut(text).edited(|message| {
+            let expected = self.expected_of(message);
+            self.url.guard.review(message, expected.as_ref(), &self.url.upstream, handler)
+        });
+        match reviewed {
+            Some(Cow::Borrowed(_)) => None,
+            reviewed => Some(reviewed.unwrap_or_default().into_owned()),
+        }
+    }
+
+    fn expected_of(&mut self, message: &Message<'_>) -> Option<Expected> {
+        let id = message.response_id()?;
+        let ids =
+            || [id.clone()].into_iter().chain(std::iter::once_with(|| id.as_number()).flatten());
+        if let Some(position) = ids().find_map(|id| self.requests.iter().position(|it| it.0 == id))
+        {
+            let (_, expected, is_answered) = &mut self.requests[position];
+            *is_answered = true;
+            return Some(expected.clone());
+        }
+        let expected = ids().find_map(|id| self.url.resumable.get(&(self.session, id)));
+        if expected.is_none() && message.outcome().is_ok() && !self.url.guard.is_own(id) {
+            let what = "a result passed unchecked, as there is no record of its request";
+            self.url.guard.log.finding("unknown-request", None, what, false);
+        }
+        expected
+    }
+
+    fn unanswered(&self) -> impl Iterator<Item = &Id> {
+        self.requests.iter().filter(|(.., is_answered)| !is_answered).map(|(id, ..)| id)
+    }
+}
+
+impl Drop for Reviewer {
+    fn drop(&mut self) {
+        // Its first record may have made way for others during a long call.
+        if self.can_resume && self.unanswered().next().is_some() {
+            self.may_resume();
+        }
+    }
+}
+
+/// A stream of events, each of which passes as soon as it is whole.
+pub(super) struct ReviewedEvents {
+    /// `None` once it has ended.
+    body: Option<Incoming>,
+    events: Events,
+    reviewer: Reviewer,
+}
+
+impl ReviewedEvents {
+    pub fn new(body: Incoming, reviewer: Reviewer, most_bytes: usize) -> Self {
+        Self { body: Some(body), events: Events::new(most_bytes), reviewer }
+    }
+
+    fn poll_event(&mut self, context: &mut Context<'_>) -> Poll<Result<Option<Event>, Failure>> {
+        while let Some(body) = &mut self.body {
+            if let Some(event) = self.events.next()? {
+                return Poll::Ready(Ok(Some(event)));
+            }
+            match ready!(Pin::new(body).poll_frame(context)) {
+                Some(Ok(frame)) => self.events.push(&frame.into_data().unwrap_or_default()),
+                Some(Err(error)) => return Poll::Ready(Err(Failure::of(&error))),
+                None => {
+                    self.body = None;
+                    return Poll::Ready(Ok(self.events.rest()));
+                }
+            }
+        }
+        Poll::Ready(Ok(None))
+    }
+
+    fn reviewed(&mut self, event: &Event) -> Bytes {
+        if !self.reviewer.can_resume && event.field(b"id").is_some() {
+            self.reviewer.may_resume();
+        }
+        self.reviewer
+            .review(&event.data())
+            .map_or_else(|| event.0.clone(), |data| event.with_data(&data).0)
+    }
+
+    /// Ends the stream with an error for each request, or breaks it off if the client can resume.
+    fn fail(&mut self, failure: &Failure) -> io::Result<Bytes> {
+        self.body = None;
+        let error = self.reviewer.url.failed(failure);
+        let events =
+            self.reviewer.unanswered().map(|id| Event::of(&compose::error(Some(id), &error)).0);
+        let events: Vec<_> = events.collect();
+        if events.is_empty() || self.reviewer.can_resume && matches!(failure, Failure::Transport(_))
+        {
+            return Err(io::ErrorKind::ConnectionAborted.into());
+        }
+        Ok(events.concat().into())
+    }
+}
+
+impl Body for ReviewedEvents {
+    type Data = Bytes;
+    type Error = io::Error;
+
+    fn poll_frame(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+    ) -> Poll<Option<io::Result<Frame<Bytes>>>> {
+        Poll::Ready(match ready!(self.poll_event(context)) {
+            Ok(event) => event.map(|event| Ok(Frame::data(self.reviewed(&event)))),
+            Err(failure) => Some(self.fail(&failure).map(Frame::data)),
+        })
+    }
+}
