@@ -7,13 +7,31 @@ use crate::message::{Breach, Id};
 
 const MOST_OPEN: usize = 65_536;
 
-/// A cancelled request may be answered late or never, so only the latest are remembered.
-const MOST_CANCELLED: usize = 1024;
+/// A cancelled request may be answered late, and an answer may come twice. Neither need happen at all,
+/// so only the latest of each are remembered.
+const MOST_RECENT: usize = 1024;
 
 #[derive(Default)]
 pub(crate) struct Pending {
     open: HashMap<Id, Expected, foldhash::fast::RandomState>,
-    cancelled: VecDeque<(Id, Expected)>,
+    cancelled: Recent,
+    answered: Recent,
+}
+
+#[derive(Default)]
+struct Recent(VecDeque<(Id, Expected)>);
+
+impl Recent {
+    fn push(&mut self, request: (Id, Expected)) {
+        if self.0.len() == MOST_RECENT {
+            self.0.pop_front();
+        }
+        self.0.push_back(request);
+    }
+
+    fn find(&self, id: &Id) -> Option<Expected> {
+        self.0.iter().rfind(|(it, _)| it == id).map(|(_, expected)| expected.clone())
+    }
 }
 
 impl Pending {
@@ -42,21 +60,24 @@ impl Pending {
     }
 
     pub fn cancel(&mut self, id: &Id) {
-        self.cancelled.extend(self.open.remove_entry(id));
-        if self.cancelled.len() > MOST_CANCELLED {
-            self.cancelled.pop_front();
+        if let Some(request) = self.open.remove_entry(id) {
+            self.cancelled.push(request);
         }
     }
 
-    /// Forgets the request that a response with this `id` answers, and says what it expected.
+    /// Takes the request that a response with this `id` answers as done, and says what it expected.
     pub fn take(&mut self, id: &Id) -> Option<Expected> {
-        let mut take = |id: &Id| {
-            self.open.remove(id).or_else(|| {
-                let position = self.cancelled.iter().position(|(it, _)| it == id)?;
-                self.cancelled.remove(position).map(|(_, expected)| expected)
-            })
+        self.take_exactly(id).or_else(|| self.take_exactly(&id.as_number()?))
+    }
+
+    fn take_exactly(&mut self, id: &Id) -> Option<Expected> {
+        let Some((id, expected)) = self.open.remove_entry(id) else {
+            return self.cancelled.find(id).or_else(|| self.answered.find(id));
         };
-        take(id).or_else(|| take(&id.as_number()?))
+        if expected.constrains() {
+            self.answered.push((id, expected.clone()));
+        }
+        Some(expected)
     }
 
     pub fn contains(&self, id: &Id) -> bool {
@@ -98,7 +119,7 @@ mod tests {
         for number in 0..refused {
             pending.cancel(&Id::Number(number));
         }
-        assert!(pending.is_empty() && pending.cancelled.len() == MOST_CANCELLED);
+        assert!(pending.is_empty() && pending.cancelled.0.len() == MOST_RECENT);
         assert!(pending.take(&Id::Text((refused - 1).to_string().into())).is_some());
     }
 }

@@ -19,3 +19,13 @@ pub(crate) enum Expected {
     /// A task's result by itself, as 2025-11-25 fetches it.
     TaskResult(Vec<Promise>),
 }
+
+impl Expected {
+    /// Whether some result would be withheld.
+    pub fn constrains(&self) -> bool {
+        !matches!(
+            self,
+            Self::Anything | Self::Page { .. } | Self::Result { promise: Promise::Anything, .. }
+        )
+    }
+}

@@ -134,6 +134,7 @@ impl Guard {
         let tool = match lookup {
             Lookup::Found(list) => list.find(&name),
             Lookup::Failed(fault) => Err(fault.clone()),
+            // No transport gets here with a call, but if one did, the call would not pass.
             Lookup::Needless | Lookup::Wanted { .. } => Err(Fault::EndlessList),
         };
         if let Some(breach) = self.breach_of_name(&name, tool.as_ref().copied(), lookup) {

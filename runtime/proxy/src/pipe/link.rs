@@ -15,8 +15,13 @@ use crate::message::{Id, Message, Parcel, Sighting, compose};
 use crate::pending::Pending;
 
 /// What every request gets that a server leaves unanswered by ending.
-pub(crate) const SERVER_ENDED: Error =
+const SERVER_ENDED: Error =
     Error { code: INTERNAL_ERROR, message: Cow::Borrowed("The server ended without answering") };
+
+/// The line that answers `id` when the server has ended.
+pub(crate) fn server_ended(id: &Id) -> Vec<u8> {
+    compose::line(&compose::error(Some(id), &SERVER_ENDED))
+}
 
 type Reply = oneshot::Sender<Result<Vec<u8>, ListError>>;
 
@@ -76,10 +81,9 @@ impl Link {
         }
     }
 
-    /// Takes the child to have ended, and gives a line for each request that it left unanswered.
-    pub fn end(&self) -> Vec<Vec<u8>> {
-        let ids = self.waiting.lock().take().map(|mut it| it.client.take_all()).unwrap_or_default();
-        ids.iter().map(|id| compose::line(&compose::error(Some(id), &SERVER_ENDED))).collect()
+    /// Takes the child to have ended, and gives the requests that it left unanswered.
+    pub fn end(&self) -> Vec<Id> {
+        self.waiting.lock().take().map(|mut it| it.client.take_all()).unwrap_or_default()
     }
 
     /// Takes the request that `message` answers, if it is a response.

@@ -9,5 +9,5 @@ mod outlet;
 pub(crate) use self::blocking::{Blocking, on_thread};
 pub(crate) use self::child::{Child, GRACE};
 pub(crate) use self::lines::{Line, Lines};
-pub(crate) use self::link::{Link, SERVER_ENDED};
+pub(crate) use self::link::{Link, server_ended};
 pub(crate) use self::outlet::Outlet;

@@ -80,6 +80,17 @@ impl Backlog {
         true
     }
 
+    /// Keeps every request that waits from the server, and gives their ids.
+    pub fn abandon(&self) -> Vec<Id> {
+        let mut state = self.state.lock();
+        let waiting = state.entries.iter_mut().filter(|entry| entry.stage == Stage::Waiting);
+        let abandon = |entry: &mut Entry| {
+            entry.stage = Stage::Cancelled;
+            entry.id.take()
+        };
+        waiting.filter_map(abandon).collect()
+    }
+
     /// No more lines will come.
     pub fn close(&self) {
         self.state.lock().is_closed = true;

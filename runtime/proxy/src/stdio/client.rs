@@ -38,7 +38,7 @@ pub(super) trait Server: Ask + Send + 'static {
 struct Client<S> {
     server: Arc<S>,
     output: Arc<Outlet>,
-    backlog: Backlog,
+    backlog: Arc<Backlog>,
 }
 
 /// Serves the client. Once its input has ended and all of it has been dealt with, this runs `then`,
@@ -47,14 +47,16 @@ pub(super) fn serve<S: Server>(
     server: Arc<S>,
     output: Arc<Outlet>,
     then: impl FnOnce(&S) + Send + 'static,
-) -> oneshot::Receiver<()> {
-    let client = Arc::new(Client { server, output, backlog: Backlog::default() });
+) -> (oneshot::Receiver<()>, Arc<Backlog>) {
+    let backlog = Arc::<Backlog>::default();
+    let client = Arc::new(Client { server, output, backlog: Arc::clone(&backlog) });
     let reader = Arc::clone(&client);
     on_thread(async move { reader.read().await });
-    on_thread(async move {
+    let input_end = on_thread(async move {
         client.work_off_backlog().await;
         then(&client.server);
-    })
+    });
+    (input_end, backlog)
 }
 
 impl<S: Server> Client<S> {

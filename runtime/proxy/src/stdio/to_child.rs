@@ -12,18 +12,15 @@ use futures_util::future::maybe_done;
 use tokio::time::sleep;
 use toolgate_mcp::answer;
 
+use super::LAST_ANSWERS;
 use super::client::{self, Server};
 use crate::error::Error;
 use crate::guard::{Guard, Passage, Upstream};
 use crate::message::{Message, Parcel};
-use crate::pipe::{Blocking, Child, GRACE, Lines, Link, Outlet, on_thread};
+use crate::pipe::{Blocking, Child, GRACE, Lines, Link, Outlet, on_thread, server_ended};
 use crate::run::Ending;
 use crate::settings::Command;
 use crate::signals::{Signal, Signals};
-
-/// After the client's input has ended, a server that says nothing for this long is stopped,
-/// although it has requests to answer.
-const LAST_ANSWERS: Duration = Duration::from_secs(5);
 
 impl Server for Link {
     fn guard(&self) -> &Guard {
@@ -66,7 +63,7 @@ pub(crate) async fn to_child(
 
     let relay = relay(child_output, Arc::clone(&link), Arc::clone(&stdout), Arc::clone(&progress));
     let relayed = on_thread(relay).map(|is_client_there| is_client_there.unwrap_or(true)).shared();
-    let input_end =
+    let (input_end, backlog) =
         client::serve(Arc::clone(&link), Arc::clone(&stdout), |link| link.input.close());
     let mut input_end = std::pin::pin!(maybe_done(input_end));
 
@@ -98,7 +95,8 @@ pub(crate) async fn to_child(
     let finish = async {
         // What the child wrote before it ended must still reach a client that is slow to read.
         tokio::select! { _ = relayed => {}, () = progress.until_still(|| false) => {} }
-        let errors = link.end();
+        let waiting = backlog.abandon();
+        let errors: Vec<_> = link.end().iter().chain(&waiting).map(server_ended).collect();
         let is_client_done = input_end.as_mut().now_or_never().is_some();
         let has_failed = !errors.is_empty() && status.is_some_and(|status| !status.success());
         if matches!(ending, Ending::Server(_)) {

@@ -11,23 +11,22 @@ use hyper::header::HeaderValue;
 use hyper::{HeaderMap, Method, StatusCode};
 use parking_lot::Mutex;
 use tokio::sync::{Notify, watch};
+use tokio::task::JoinHandle;
 use tokio::time::{sleep, timeout};
 use toolgate_mcp::answer;
 use toolgate_mcp::errors::INTERNAL_ERROR;
 use toolgate_mcp::raw::Members;
 
+use super::LAST_ANSWERS;
 use super::client::{self, Server};
 use crate::error::Error;
 use crate::guard::{Ask, Guard, ListError, Passage, Upstream};
 use crate::http::{Endpoint, Exchange, Failure, Heard, header, mirror};
 use crate::message::{Id, Message, Parcel, compose, method};
 use crate::pending::Pending;
-use crate::pipe::{GRACE, Outlet, SERVER_ENDED, on_thread};
+use crate::pipe::{GRACE, Outlet, on_thread, server_ended};
 use crate::run::Ending;
 use crate::signals::Signals;
-
-/// After the client's input has ended, how long the server has to answer.
-const LAST_ANSWERS: Duration = Duration::from_secs(30);
 
 /// How long a stream that has given its answer may take to end, which keeps its connection usable.
 const LINGER: Duration = Duration::from_millis(50);
@@ -47,6 +46,8 @@ struct State {
     /// The headers that `initialize` has settled. Empty for a client that has no handshake.
     session: HeaderMap,
     pending: Pending,
+    /// The task that reads the server's own stream.
+    listening: Option<JoinHandle<()>>,
     /// For each request, a share in the channel whose closing tells its exchange that it is over.
     exchanges: HashMap<Id, Arc<watch::Sender<()>>>,
 }
@@ -65,7 +66,8 @@ pub(crate) async fn to_url(
     let (output, upstream, (state, session_end)) =
         (Arc::new(output), Upstream::remote(), Default::default());
     let remote = Arc::new(Remote { guard, upstream, endpoint, output, state, session_end });
-    let input_end = client::serve(Arc::clone(&remote), Arc::clone(&remote.output), |_| ());
+    let (input_end, backlog) =
+        client::serve(Arc::clone(&remote), Arc::clone(&remote.output), |_| ());
     let last_answers = async {
         let _ = input_end.await;
         timeout(LAST_ANSWERS, remote.until_answered()).await
@@ -78,9 +80,9 @@ pub(crate) async fn to_url(
     };
 
     let finish = async {
-        let ids = remote.state.lock().pending.take_all();
-        for id in &ids {
-            remote.tell_client(&compose::error(Some(id), &SERVER_ENDED)).await;
+        let (waiting, sent) = (backlog.abandon(), remote.state.lock().pending.take_all());
+        for id in sent.iter().chain(&waiting) {
+            remote.output.send(server_ended(id)).await;
         }
         remote.output.close();
         remote.end_session(ending).await;
@@ -152,13 +154,14 @@ impl Server for Remote {
             }
         });
         if opens {
-            let _ = is_answered.changed().await;
+            let _ = timeout(self.guard.list_timeout, is_answered.changed()).await;
         } else if !has_requests {
             // Only a request may be overtaken: its answer can take any time.
             let _ = timeout(self.guard.list_timeout, posting).await;
         }
         if parcel.is(method::INITIALIZED) {
-            tokio::spawn(Arc::clone(self).listen());
+            let listening = tokio::spawn(Arc::clone(self).listen());
+            self.state.lock().listening.replace(listening).inspect(JoinHandle::abort);
         }
         Ok(())
     }
@@ -267,16 +270,17 @@ impl Remote {
         }
     }
 
-    async fn tell_client(&self, message: &[u8]) {
-        self.output.send(compose::line(message)).await;
-    }
-
     /// Passes on what the server sends outside any request, if it offers a stream for that.
     async fn listen(self: Arc<Self>) {
         let headers = self.state.lock().session.clone();
         let mut stream = Exchange::listen(&self.endpoint, headers, self.guard.most_bytes);
-        while let Ok(Some(text)) = stream.next(true).await {
-            self.deliver(&text, false).await;
+        loop {
+            match stream.next(true).await {
+                Ok(Some(text)) => self.deliver(&text, false).await,
+                // A server need not offer one.
+                Ok(None) | Err(Failure::Status(_) | Failure::NoAnswer) => return,
+                Err(failure) => return self.guard.log.event("server-failed", failure),
+            }
         }
     }
 

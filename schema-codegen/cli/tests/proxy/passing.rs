@@ -34,7 +34,7 @@ fn bytes_and_order_are_kept_both_ways() {
 }
 
 #[test]
-fn each_result_is_held_to_its_own_call_however_its_id_is_spelled() {
+fn each_result_is_held_to_its_own_call_even_if_late_repeated_or_respelled() {
     let (mut proxy, mut server) = Proxy::listed(&[]);
     for id in 1..=4 {
         proxy.client.send(call(id, if id == 2 { "search" } else { "count" }, json!({})));
@@ -42,9 +42,13 @@ fn each_result_is_held_to_its_own_call_however_its_id_is_spelled() {
     }
     proxy.client.send(notification("notifications/cancelled", json!({ "requestId": 4 })));
     server.next();
-    for (id, is_withheld) in
-        [(json!("3"), true), (json!(2), false), (json!(1.0), true), (json!(4), true)]
-    {
+    for (id, is_withheld) in [
+        (json!("3"), true),
+        (json!(2), false),
+        (json!(1.0), true),
+        (json!(4), true),
+        (json!(1), true),
+    ] {
         server.send(result(&json!({ "id": id }), total(-1)));
         assert_eq!(proxy.client.next()["error"]["code"] == -32603, is_withheld, "{id}");
     }

@@ -20,7 +20,7 @@ use crate::error::Error;
 use crate::guard::Passage;
 use crate::listen::reply::{self, Reply};
 use crate::message::{Message, Parcel, compose, method};
-use crate::pipe::{Child, GRACE, Lines, Link, Outlet};
+use crate::pipe::{Child, GRACE, Lines, Link, Outlet, server_ended};
 use crate::signals::Signal;
 
 /// How long one caller that does not read may hold up the others of a shared child.
@@ -174,8 +174,8 @@ impl Worker {
             }
         };
         let _ = timeout(MOST_HOLD_UP, last_words).await;
-        for line in self.link.end() {
-            let _ = timeout(GRACE, self.deliver(&line)).await;
+        for id in self.link.end() {
+            let _ = timeout(GRACE, self.deliver(&server_ended(&id))).await;
         }
         self.router.lock().close_all();
     }
