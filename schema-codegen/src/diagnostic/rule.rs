@@ -140,9 +140,9 @@ pub fn cannot_allow<'a>(
     if allowable.clone().any(|known| known == code) {
         return None;
     }
-    let help = match closest(code, allowable.clone()) {
+    let help = match closest(code, allowable) {
         Some(meant) => format!("did you mean \"{meant}\"?"),
-        None => format!("these can: {}", allowable.collect::<Vec<_>>().join(", ")),
+        None => "give the code of a warning or note, as its message shows it".to_owned(),
     };
     Some((format!("{} is not a code that can be allowed", Printable::quoted(code)), help))
 }

@@ -266,7 +266,9 @@ fn an_allowed_code_is_silent_and_leaves_room_for_others() {
     let builder = Builder::new().text("it.json", json!({ "allOf": branches }).to_string());
     let generated = builder.clone().allow("misspelled-keyword").generate().unwrap();
     assert_eq!(codes(&generated.warnings), ["misspelled-format"]);
-    for (code, help) in [("misspelled-keywrd", "did you mean"), ("invalid-schema", "these can")] {
+    for (code, help) in
+        [("misspelled-keywrd", "did you mean"), ("invalid-schema", "a warning or note")]
+    {
         let error = builder.clone().allow(code).generate().unwrap_err();
         assert_eq!(codes(error.diagnostics()), ["invalid-setting"]);
         assert!(error.to_string().contains(help), "{error}");

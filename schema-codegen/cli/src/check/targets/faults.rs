@@ -2,6 +2,8 @@
 
 use toolgate_codegen::Part;
 
+use crate::report::counted;
+
 /// A large schema can break one rule a thousand times, and the first few show what to change.
 const MOST_PLACES: usize = 10;
 
@@ -40,7 +42,11 @@ impl Faults {
 
     pub fn finish(mut self) -> impl Iterator<Item = Fault> {
         if let Some(last) = self.kept.last_mut().filter(|_| self.others > 0) {
-            last.what = format!("{}; the tool breaks this rule at {} more", last.what, self.others);
+            last.what = format!(
+                "{}; the rule is broken at {} in this tool",
+                last.what,
+                counted(self.others, "more place")
+            );
         }
         self.kept.into_iter()
     }

@@ -158,7 +158,11 @@ impl Request<'_> {
         }
         let (target, tool) = first_past?;
         let what = format!("more than {most} {noun} in a request, and there are {total}");
-        let help = "the limit is passed here: send fewer at once, or check files apart with --each";
+        let help = if list.iter().all(|it| it.entry.path() == tool.entry.path()) {
+            "the limit is passed at this tool: send fewer at once"
+        } else {
+            "the limit is passed at this tool: send fewer at once, or check files apart with --each"
+        };
         Some(place(rule, target, tool, &Fault::in_definition("", what, help)))
     }
 
