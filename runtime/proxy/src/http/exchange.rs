@@ -10,7 +10,7 @@ use hyper::{HeaderMap, Method, Response, StatusCode, Uri};
 use tokio::time::sleep;
 use toolgate_mcp::client::reply_to;
 
-use super::{EVENT_STREAM, Endpoint, Event, Events, Failure, JSON, header, mentions};
+use super::{EVENT_STREAM, Endpoint, Event, Failure, JSON, Piece, Pieces, header};
 use crate::guard::ListError;
 use crate::message::{Id, Message, Parcel};
 
@@ -35,8 +35,9 @@ pub(crate) struct Exchange<'a> {
 }
 
 enum Body {
+    /// That of a failure, which need not be JSON.
     Whole(Incoming),
-    Events(Incoming, Events),
+    Pieces(Pieces),
     Ended,
 }
 
@@ -142,8 +143,10 @@ impl<'a> Exchange<'a> {
 
     fn start(&mut self, response: Response<Incoming>) {
         let (head, body) = response.into_parts();
-        self.body = if mentions(&head.headers, &CONTENT_TYPE, EVENT_STREAM) {
-            Body::Events(body, Events::new(self.most_bytes))
+        self.body = if head.status.is_success()
+            || super::mentions(&head.headers, &CONTENT_TYPE, EVENT_STREAM)
+        {
+            Body::Pieces(Pieces::new(&head.headers, body, self.most_bytes))
         } else {
             Body::Whole(body)
         };
@@ -156,28 +159,19 @@ impl<'a> Exchange<'a> {
             self.body = Body::Ended;
             return text.map(|text| (!text.is_empty()).then_some(text));
         }
-        while let Some(event) = self.next_event().await? {
-            if let Some(text) = self.message_in(&event) {
-                return Ok(Some(text));
+        while let Body::Pieces(pieces) = &mut self.body {
+            let text = match pieces.next().await? {
+                None => break,
+                Some(Piece::Value(text)) => Some(text).filter(|it| !it.trim_ascii().is_empty()),
+                // Half an event is no loss if the server can send it again.
+                Some(Piece::Event(_)) if pieces.has_ended() && self.can_resume => None,
+                Some(Piece::Event(event)) => self.message_in(&event),
+            };
+            if text.is_some() {
+                return Ok(text);
             }
         }
         Ok(None)
-    }
-
-    async fn next_event(&mut self) -> Result<Option<Event>, Failure> {
-        let Body::Events(body, events) = &mut self.body else { return Ok(None) };
-        loop {
-            if let Some(event) = events.next()? {
-                return Ok(Some(event));
-            }
-            let Some(frame) = body.frame().await else { break };
-            events
-                .push(&frame.map_err(|error| Failure::of(&error))?.into_data().unwrap_or_default());
-        }
-        // Half an event is no loss if the server can send it again.
-        let rest = events.rest().filter(|_| !self.can_resume);
-        self.body = Body::Ended;
-        Ok(rest)
     }
 
     fn message_in(&mut self, event: &Event) -> Option<Bytes> {
@@ -211,7 +205,7 @@ impl<'a> Exchange<'a> {
             {
                 Ok(response) if response.status().is_success() => {
                     self.start(response);
-                    return if matches!(self.body, Body::Events(..)) {
+                    return if matches!(&self.body, Body::Pieces(it) if it.are_events()) {
                         Ok(())
                     } else {
                         Err(Failure::NoAnswer)

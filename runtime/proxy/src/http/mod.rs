@@ -4,13 +4,16 @@ mod endpoint;
 mod events;
 mod exchange;
 pub(crate) mod mirror;
+mod pieces;
+mod values;
 
 use hyper::HeaderMap;
 
 pub use self::endpoint::Endpoint;
 pub(crate) use self::endpoint::Failure;
-pub(crate) use self::events::{Event, Events};
+pub(crate) use self::events::Event;
 pub(crate) use self::exchange::{Exchange, Heard, collect};
+pub(crate) use self::pieces::{Piece, Pieces};
 
 pub(crate) const JSON: &str = "application/json";
 pub(crate) const EVENT_STREAM: &str = "text/event-stream";

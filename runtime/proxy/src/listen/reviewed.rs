@@ -7,13 +7,13 @@ use std::sync::Arc;
 use std::task::{Context, Poll, ready};
 
 use bytes::Bytes;
-use hyper::body::{Body, Frame, Incoming};
+use hyper::body::{Body, Frame};
 use smallvec::SmallVec;
 use toolgate_mcp::tasks::HandlerId;
 
 use super::to_url::ToUrl;
 use crate::guard::{Caller, Expected};
-use crate::http::{Event, Events, Failure};
+use crate::http::{Event, Failure, Piece, Pieces};
 use crate::message::{Id, Message, Parcel, compose};
 
 /// Reviews the messages of one HTTP response.
@@ -42,17 +42,22 @@ impl Reviewer {
         }
     }
 
-    /// What the client gets in place of `text`, if that is anything else.
-    pub fn review(&mut self, text: &[u8]) -> Option<Vec<u8>> {
-        let handler = HandlerId(self.session.0);
-        let reviewed = Parcel::cut(text).edited(|message| {
+    /// What the client gets of `piece`.
+    pub fn review(&mut self, piece: Piece) -> Bytes {
+        if !self.can_resume && matches!(&piece, Piece::Event(event) if event.field(b"id").is_some())
+        {
+            self.may_resume();
+        }
+        let (data, handler) = (piece.data(), HandlerId(self.session.0));
+        let reviewed = Parcel::cut(&data).edited(|message| {
             let expected = self.expected_of(message);
             self.url.guard.review(message, expected.as_ref(), &self.url.upstream, handler)
         });
-        match reviewed {
+        let replacement = match reviewed {
             Some(Cow::Borrowed(_)) => None,
             reviewed => Some(reviewed.unwrap_or_default().into_owned()),
-        }
+        };
+        piece.into_bytes(replacement)
     }
 
     fn expected_of(&mut self, message: &Message<'_>) -> Option<Expected> {
@@ -87,61 +92,29 @@ impl Drop for Reviewer {
     }
 }
 
-/// A stream of events, each of which passes as soon as it is whole.
-pub(super) struct ReviewedEvents {
-    /// `None` once it has ended.
-    body: Option<Incoming>,
-    events: Events,
-    reviewer: Reviewer,
+/// A body whose messages each pass as soon as they are whole.
+pub(super) struct ReviewedBody {
+    pub pieces: Pieces,
+    pub reviewer: Reviewer,
 }
 
-impl ReviewedEvents {
-    pub fn new(body: Incoming, reviewer: Reviewer, most_bytes: usize) -> Self {
-        Self { body: Some(body), events: Events::new(most_bytes), reviewer }
-    }
-
-    fn poll_event(&mut self, context: &mut Context<'_>) -> Poll<Result<Option<Event>, Failure>> {
-        while let Some(body) = &mut self.body {
-            if let Some(event) = self.events.next()? {
-                return Poll::Ready(Ok(Some(event)));
-            }
-            match ready!(Pin::new(body).poll_frame(context)) {
-                Some(Ok(frame)) => self.events.push(&frame.into_data().unwrap_or_default()),
-                Some(Err(error)) => return Poll::Ready(Err(Failure::of(&error))),
-                None => {
-                    self.body = None;
-                    return Poll::Ready(Ok(self.events.rest()));
-                }
-            }
-        }
-        Poll::Ready(Ok(None))
-    }
-
-    fn reviewed(&mut self, event: &Event) -> Bytes {
-        if !self.reviewer.can_resume && event.field(b"id").is_some() {
-            self.reviewer.may_resume();
-        }
-        self.reviewer
-            .review(&event.data())
-            .map_or_else(|| event.0.clone(), |data| event.with_data(&data).0)
-    }
-
-    /// Ends the stream with an error for each request, or breaks it off if the client can resume.
+impl ReviewedBody {
+    /// Ends the body with an error for each request, or breaks it off if the client can resume.
     fn fail(&mut self, failure: &Failure) -> io::Result<Bytes> {
-        self.body = None;
         let error = self.reviewer.url.failed(failure);
-        let events =
-            self.reviewer.unanswered().map(|id| Event::of(&compose::error(Some(id), &error)).0);
-        let events: Vec<_> = events.collect();
-        if events.is_empty() || self.reviewer.can_resume && matches!(failure, Failure::Transport(_))
+        let errors = self.reviewer.unanswered().map(|id| compose::error(Some(id), &error));
+        let frame =
+            |it: Vec<u8>| if self.pieces.are_events() { Event::of(&it).0 } else { it.into() };
+        let errors: Vec<_> = errors.map(frame).collect();
+        if errors.is_empty() || self.reviewer.can_resume && matches!(failure, Failure::Transport(_))
         {
             return Err(io::ErrorKind::ConnectionAborted.into());
         }
-        Ok(events.concat().into())
+        Ok(errors.concat().into())
     }
 }
 
-impl Body for ReviewedEvents {
+impl Body for ReviewedBody {
     type Data = Bytes;
     type Error = io::Error;
 
@@ -149,8 +122,8 @@ impl Body for ReviewedEvents {
         mut self: Pin<&mut Self>,
         context: &mut Context<'_>,
     ) -> Poll<Option<io::Result<Frame<Bytes>>>> {
-        Poll::Ready(match ready!(self.poll_event(context)) {
-            Ok(event) => event.map(|event| Ok(Frame::data(self.reviewed(&event)))),
+        Poll::Ready(match ready!(self.pieces.poll_next(context)) {
+            Ok(piece) => piece.map(|piece| Ok(Frame::data(self.reviewer.review(piece)))),
             Err(failure) => Some(self.fail(&failure).map(Frame::data)),
         })
     }

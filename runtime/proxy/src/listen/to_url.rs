@@ -5,21 +5,22 @@ use std::time::Instant;
 
 use bytes::Bytes;
 use http_body_util::{BodyExt, Either};
-use hyper::body::Incoming;
-use hyper::header::{CONTENT_TYPE, HeaderValue};
+use hyper::body::{Body, Incoming};
+use hyper::header::HeaderValue;
 use hyper::http::request::Parts;
 use hyper::{Method, Response, StatusCode, Uri};
 use quick_cache::sync::Cache;
+use smallvec::SmallVec;
 use toolgate_mcp::answer::Error;
 use toolgate_mcp::errors::INTERNAL_ERROR;
 use toolgate_mcp::tasks::HandlerId;
 
 use super::forwarded;
 use super::reply::{self, Reply};
-use super::reviewed::{ReviewedEvents, Reviewer};
+use super::reviewed::{ReviewedBody, Reviewer};
 use crate::guard::{Ask, Caller, Context, Expected, Guard, ListError, Passage, Refusal, Upstream};
 use crate::http::mirror::{self, Mirror};
-use crate::http::{EVENT_STREAM, Endpoint, Exchange, Failure, collect, header, mentions};
+use crate::http::{Endpoint, Exchange, Failure, Pieces, header};
 use crate::message::{Id, Parcel, method, strict};
 
 /// How many requests are remembered for a client that may resume their stream.
@@ -124,20 +125,27 @@ impl ToUrl {
         response: Response<Incoming>,
         mut reviewer: Reviewer,
     ) -> Result<Reply, Failure> {
-        let (mut head, mut body) = response.into_parts();
+        let (mut head, body) = response.into_parts();
         forwarded::keep_end_to_end(&mut head.headers);
-        let most_bytes = self.guard.most_bytes;
-        if mentions(&head.headers, &CONTENT_TYPE, EVENT_STREAM) {
-            head.headers.entry("x-accel-buffering").or_insert(HeaderValue::from_static("no"));
-            let events = ReviewedEvents::new(body, reviewer, most_bytes).boxed_unsync();
-            return Ok(Response::from_parts(head, Either::Right(events)));
-        }
-        let text = collect(&mut body, most_bytes).await?;
         if head.status == StatusCode::ACCEPTED {
             reviewer.may_resume();
         }
-        let text = reviewer.review(&text).map_or(text.clone(), Bytes::from);
-        Ok(Response::from_parts(head, reply::whole(text)))
+        let is_small =
+            body.size_hint().exact().is_some_and(|it| it <= self.guard.most_bytes as u64);
+        let mut pieces = Pieces::new(&head.headers, body, self.guard.most_bytes);
+        if pieces.are_events() {
+            head.headers.entry("x-accel-buffering").or_insert(HeaderValue::from_static("no"));
+        }
+        if pieces.are_events() || !is_small {
+            let body = ReviewedBody { pieces, reviewer }.boxed_unsync();
+            return Ok(Response::from_parts(head, Either::Right(body)));
+        }
+        let mut parts = SmallVec::<[Bytes; 1]>::new();
+        while let Some(piece) = pieces.next().await? {
+            parts.push(reviewer.review(piece));
+        }
+        let whole = parts.into_inner().map_or_else(|all| all.concat().into(), |[only]| only);
+        Ok(Response::from_parts(head, reply::whole(whole)))
     }
 }
 

@@ -184,3 +184,18 @@ fn either_side_hanging_up_reaches_the_other() {
     let mut response = sent.response();
     assert_eq!((response.status(), response.json()["id"].as_i64()), (502, Some(1)));
 }
+
+#[test]
+fn messages_that_are_streamed_as_plain_json_do_not_wait_and_are_each_checked() {
+    let (_proxy, address, site) = start(&[]);
+    let sent = post(&address, &[], &call(1, "count", json!({})));
+    site.next().answer(tools());
+    let mut calling = site.next();
+    let (count, note) = (calling.json(), notification("note", json!({})));
+    calling.start("application/json");
+    calling.write(format!("{note}\n"));
+    let mut response = sent.response();
+    assert_eq!(response.chunk(), format!("{note}\n"));
+    calling.write(result(&count, total(-1)));
+    assert!(response.chunk().contains("Internal error"));
+}

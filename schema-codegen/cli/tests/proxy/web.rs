@@ -112,6 +112,11 @@ impl Received {
             .unwrap()
     }
 
+    pub fn chunk(&mut self) -> String {
+        self.read_chunk();
+        std::mem::take(&mut self.unread)
+    }
+
     fn read_chunk(&mut self) -> bool {
         let mut size = String::new();
         self.stream.read_line(&mut size).unwrap();
@@ -135,7 +140,11 @@ impl Received {
     }
 
     pub fn start_events(&mut self) {
-        let headers = [("content-type", "text/event-stream")];
+        self.start("text/event-stream");
+    }
+
+    pub fn start(&mut self, content_type: &str) {
+        let headers = [("content-type", content_type)];
         write_message(self.stream.get_mut(), "HTTP/1.1 200 OK", &headers, None);
     }
 
