@@ -91,28 +91,32 @@ impl<'a> Reader<'_, 'a> {
         for &(guard, variant) in variants {
             let members = members(variant);
             self.solver.fuel.spend(8 * (1 + members.len()))?;
+            let own_patterns = variant.patterns(&mut self.solver.terms);
             if self.is_free_form(variant, members.len(), is_arguments) {
                 options.push(guard);
             } else if variant.is_map(is_arguments) {
+                let names = !self.solver.terms.any(own_patterns.values().map(|it| it.0));
                 let values = self.term_of(variant.entries());
-                let entries = self.solver.terms.add(Form::Members { names: Term::ANY, values });
+                let entries = self.solver.terms.add(Form::Members { names, values });
                 options.push(self.solver.terms.all([guard, entries]));
             } else {
                 for (name, place) in members {
                     declarations.entry(name).or_default().push((guard, self.term_of(place)));
                 }
-                for (part, _) in variant.mentioned("patternProperties") {
-                    let node = self.version.nodes[part];
-                    patterns.extend(
-                        node.map_or(vec![Term::ANY], |it| self.solver.terms.name_patterns(it)),
-                    );
-                }
+                patterns.extend(own_patterns.into_values());
             }
         }
+        let unnamed = !self.solver.terms.names(declarations.keys().copied());
+        let mut parts = Vec::new();
+        // Where patterns may overlap, no one of them has all that a member declares.
+        if let [(matching, place)] = &patterns[..] {
+            let names = self.solver.terms.all([unnamed, *matching]);
+            let values = self.term_of(place.clone());
+            parts.push(self.solver.terms.add(Form::Members { names, values }));
+        }
         let terms = &mut self.solver.terms;
-        patterns.push(terms.names(declarations.keys().copied()));
-        let undeclared = !terms.any(patterns);
-        let mut parts = vec![terms.add(Form::Members { names: undeclared, values: Term::NEVER })];
+        let names = terms.all(patterns.iter().map(|it| !it.0).chain([unnamed]));
+        parts.push(terms.add(Form::Members { names, values: Term::NEVER }));
         let mut unguarded = Vec::new();
         for (name, ways) in declarations {
             if ways.len() == variants.len() && ways.iter().all(|way| way.1 == ways[0].1) {

@@ -8,7 +8,7 @@ pub struct Fuel(usize);
 
 impl Fuel {
     /// What the hard schemas of one run share, beyond what each brings.
-    pub const RESERVE: Self = Self(60_000_000);
+    pub const RESERVE: Self = Self(24_000_000);
 
     /// What two schemas with so many subschemas bring.
     pub fn for_subschemas(count: usize) -> Self {

@@ -92,31 +92,62 @@ impl<'a> Judge<'_, 'a> {
         breaks: &Breaks,
     ) -> Option<Finding> {
         let [source, target] = self.flow();
-        let mut shown = Answer::Empty;
-        if !breaks.answer.is_empty() && !self.solver.ask([it.only_in[source]]).is_empty() {
-            let there =
-                all.routes.reach(it.route, source, it.only_in[source], &mut self.solver.terms);
-            shown = self.solver.ask([breaks.term, there]);
-        }
+        let shown = match breaks.answer {
+            Answer::Empty => Answer::Empty,
+            _ => self.seek(it, all, source, breaks.term),
+        };
         let example = self.confirmed(&shown).cloned();
         let verdict = if example.is_some() || it.weight == Weight::Dropped && !self.exact {
             Verdict::Breaking
-        } else if !shown.is_empty() {
-            Verdict::Unknown
-        } else if it.weight != Weight::IfValuesDiffer
-            || [target, source].iter().any(|&side| !self.solver.ask([it.only_in[side]]).is_empty())
-        {
+        } else if shown.is_empty() {
             Verdict::Compatible
         } else {
-            return None;
+            Verdict::Unknown
         };
+        if verdict == Verdict::Compatible && it.weight == Weight::IfValuesDiffer {
+            let [from, to] = self.roots();
+            let is_unfelt = |(release, own, other): (_, Term, Term)| {
+                let only = self.solver.terms.all([own, !other]);
+                self.seek(it, all, release, only).is_empty()
+            };
+            if [(target, to, from), (source, from, to)].into_iter().all(is_unfelt) {
+                return None;
+            }
+        }
+        let mut message = it.message.clone();
+        match (verdict, it.weight) {
+            (Verdict::Breaking, Weight::Added { .. }) if self.side == Side::Output => {
+                message += ", and the old schema refuses it";
+            }
+            (Verdict::Breaking, Weight::Added { is_newly_required: false }) => {
+                message += ", and refuses values that the old schema allowed there";
+            }
+            _ => {}
+        }
+        message.extend(it.label.iter().flat_map(|label| [", where ", label]));
         Some(Finding {
             pointer: all.routes.pointer(it.route, it.member.as_deref()),
-            message: it.message.clone(),
+            message,
             verdict,
             example,
             written_at: self.versions[NEW].written_at(it.position),
         })
+    }
+
+    /// Seeks one of the `values` in which a difference shows, as only one `release` allows it.
+    fn seek(
+        &mut self,
+        it: &Difference,
+        all: &Differences<'a>,
+        release: usize,
+        values: Term,
+    ) -> Answer {
+        if self.solver.ask([it.only_in[release]]).is_empty() {
+            return Answer::Empty;
+        }
+        let there =
+            all.routes.reach(it.route, release, it.only_in[release], &mut self.solver.terms);
+        self.solver.ask([values, there])
     }
 
     /// The value that was found, if the two validators agree that it is a break.

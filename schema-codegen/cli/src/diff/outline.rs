@@ -110,6 +110,7 @@ impl<'a> Variant<'a> {
             }
             self.parts.push(position);
             let node = self.node(position, &solver.terms);
+            self.is_partial |= node.is_none();
             self.types = self.types.and(node.map_or(Types::ALL, |node| node.possible));
             if node.is_some_and(|node| node.logic.is_empty()) {
                 continue;
@@ -193,9 +194,23 @@ impl<'a> Variant<'a> {
     }
 
     pub fn properties(&self) -> BTreeMap<&'a str, Place> {
+        self.named("properties")
+    }
+
+    /// For each pattern of `patternProperties`, the names that it matches and their place.
+    pub fn patterns(&self, terms: &mut Terms<'_>) -> BTreeMap<&'a str, (Term, Place)> {
+        let parts = self.mentioned("patternProperties");
+        let nodes = parts.filter_map(|(part, _)| self.version.nodes[part]);
+        let names: BTreeMap<_, _> = nodes.flat_map(|node| terms.name_patterns(node)).collect();
+        let places = self.named("patternProperties").into_iter();
+        let names_of = |source| names.get(source).copied().unwrap_or(Term::ANY);
+        places.map(|(source, place)| (source, (names_of(source), place))).collect()
+    }
+
+    fn named(&self, keyword: &str) -> BTreeMap<&'a str, Place> {
         let (document, mut places) = (&self.version.document, BTreeMap::<_, Place>::new());
         for (index, &part) in self.parts.iter().chain(&self.maybe).enumerate() {
-            let members = document.keyword(part, "properties").and_then(Value::as_object);
+            let members = document.keyword(part, keyword).and_then(Value::as_object);
             for (name, schema) in members.into_iter().flatten() {
                 let place = places.entry(name.as_str()).or_default();
                 let list =
@@ -232,7 +247,10 @@ impl<'a> Variant<'a> {
 
     /// The place of the members that have no name of their own.
     pub fn entries(&self) -> Place {
-        self.place_of(|part| self.version.document.keyword(part, "additionalProperties"))
+        self.place_of(|part| {
+            let keyword = |name| self.version.document.keyword(part, name);
+            keyword("additionalProperties").or_else(|| keyword("unevaluatedProperties"))
+        })
     }
 
     /// How many leading items have a schema of their own.
@@ -265,11 +283,11 @@ impl<'a> Variant<'a> {
     /// the root, an empty `properties` is how a tool says that it has no arguments.
     pub fn is_map(&self, is_root: bool) -> bool {
         let keywords = ["additionalProperties", "unevaluatedProperties", "propertyNames"];
-        let is_open = |keyword| self.written(keyword).any(|schema| schema != false);
+        let schemas = || keywords.into_iter().flat_map(|keyword| self.written(keyword));
         let has_names =
             |(_, it): (_, &Value)| is_root || it.as_object().is_some_and(|it| !it.is_empty());
-        keywords.into_iter().any(is_open)
-            && !self.written("additionalProperties").any(|schema| schema == false)
+        schemas().next().is_some()
+            && schemas().all(|schema| schema != false)
             && !self.mentioned("properties").any(has_names)
     }
 }

@@ -1,7 +1,7 @@
 //! Admits pairs of schemas into one program, in which what they share is one node, and compares them.
 
 use bumpalo::Bump;
-use serde_json::{Value, json};
+use serde_json::Value;
 use toolgate_admission::Compiler;
 use toolgate_core::refusal::BuildError;
 
@@ -44,13 +44,9 @@ impl<'p> Comparer<'p> {
                 findings.push(Finding::new(Verdict::Compatible, "an output schema was added"));
                 findings
             }
-            (Some(old), None) => {
-                let unknown =
-                    if self.options.exact { json!({}) } else { json!({ "type": "object" }) };
-                let losses = self.compare(old, &unknown, Side::Output, true);
-                let worst = losses.iter().map(|it| it.verdict).min();
-                let verdict = worst.unwrap_or(Verdict::Compatible);
-                vec![Finding::new(verdict, "the output schema was removed")]
+            // The tool need no longer give a structured result at all.
+            (Some(_), None) => {
+                vec![Finding::new(Verdict::Breaking, "the output schema was removed")]
             }
         }
     }

@@ -44,8 +44,8 @@ pub fn changed(what: &str, old: Option<&Value>, new: Option<&Value>) -> String {
             let [old, new] = contrasted(old, new);
             format!("{what} changed from {old} to {new}")
         }
-        (None, Some(new)) => format!("{what} {} was added", value(new)),
-        (Some(old), None) => format!("{what} {} was removed", value(old)),
+        (None, Some(new)) => format!("{what} was set to {}", value(new)),
+        (Some(old), None) => format!("{what} was removed (it was {})", value(old)),
         (None, None) => format!("{what} changed"),
     }
 }

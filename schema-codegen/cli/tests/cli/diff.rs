@@ -1,8 +1,11 @@
 //! `toolgate diff`.
 
 mod containment;
+mod limits;
+mod messages;
 mod random;
 mod releases;
+mod usage;
 
 use std::fs;
 

@@ -130,12 +130,15 @@ impl<'a> Terms<'a> {
         parts.push(("propertyNames", self.add(Form::Members { names, values: Term::NEVER })));
     }
 
-    /// The names that a node's `patternProperties` match.
-    pub fn name_patterns(&mut self, id: NodeId) -> Vec<Term> {
+    /// Each pattern of a node's `patternProperties`, with the names that it matches.
+    pub fn name_patterns(&mut self, id: NodeId) -> Vec<(&'a str, Term)> {
         let program = self.program;
         let rule = program.node(unguarded(program, id)).object.map(|rule| program.get(rule));
         let entries = rule.into_iter().flat_map(|rule| program.list(rule.patterns));
-        entries.map(|entry| self.add(Form::String(StringCheck::Pattern(entry.pattern)))).collect()
+        let patterns = entries.map(|entry| entry.pattern);
+        patterns
+            .map(|it| (program.text(it.source), self.add(Form::String(StringCheck::Pattern(it)))))
+            .collect()
     }
 
     fn logic(&mut self, Clause { scope, logic }: Clause) -> Keyworded {

@@ -10,7 +10,7 @@ use crate::diff::solver::{Term, Terms};
 use crate::diff::wording;
 
 /// The keywords that say one thing together, by the kind of value that they say it of.
-const TOPICS: [(Types, &[&str]); 19] = [
+const TOPICS: [(Types, &[&str]); 17] = [
     (Types::NUMBER, &["minimum", "exclusiveMinimum"]),
     (Types::NUMBER, &["maximum", "exclusiveMaximum"]),
     (Types::NUMBER, &["multipleOf"]),
@@ -25,8 +25,6 @@ const TOPICS: [(Types, &[&str]); 19] = [
     (Types::OBJECT, &["minProperties"]),
     (Types::OBJECT, &["maxProperties"]),
     (Types::OBJECT, &["propertyNames"]),
-    (Types::OBJECT, &["patternProperties"]),
-    (Types::OBJECT, &["unevaluatedProperties"]),
     (Types::OBJECT, &["dependencies", "dependentRequired", "dependentSchemas"]),
     (Types::ALL, &["not"]),
     (Types::ALL, &["if", "then", "else"]),
@@ -50,6 +48,26 @@ impl Keywords {
 }
 
 impl Walk<'_, '_> {
+    /// Notes a `oneOf` that takes the place of an `anyOf`, or the other way round.
+    pub(super) fn exclusion(&mut self, site: &Site, variants: [&[Variant<'_>]; 2]) {
+        let [Some(old), Some(new)] = variants.map(<[_]>::first) else { return };
+        let count = |it: &Variant<'_>| ["anyOf", "oneOf"].map(|key| it.written(key).count());
+        let (strict, message) = match [old, new].map(count) {
+            [[1, 0], [0, 1]] => (NEW, "anyOf became oneOf, which refuses what matches twice"),
+            [[0, 1], [1, 0]] => (OLD, "oneOf became anyOf, which allows what matches twice"),
+            _ => return,
+        };
+        let (variant, terms) = ([old, new][strict], &mut self.solver.terms);
+        let version = variant.version;
+        let branches = variant.written("oneOf").filter_map(Value::as_array).flatten();
+        let nodes = branches.filter_map(|it| version.nodes[version.document.number_of(it)?]);
+        let branches: Vec<_> = nodes.map(|node| terms.node(node)).collect();
+        let overlap = [terms.any(branches), !Keywords::of(variant, terms).term(&["oneOf"], terms)];
+        let mut refused = [Term::NEVER; 2];
+        refused[strict] = terms.all(overlap);
+        self.note(site, Weight::IfValuesDiffer, message.to_owned(), refused);
+    }
+
     pub(super) fn keywords(
         &mut self,
         site: &Site,
@@ -73,7 +91,7 @@ impl Walk<'_, '_> {
                     .flat_map(|&key| variant.written(key).map(move |it| (key, it)))
                     .collect()
             });
-            // What `unevaluated*` means changes with its neighbours, which are reported themselves.
+            // What `unevaluatedItems` means changes with its neighbours, which are reported themselves.
             let is_kept = |(old, new): (&(_, _), &(_, _))| old.0 == new.0 && is_copy(old.1, new.1);
             if old.len() != new.len() || !old.iter().zip(&new).all(is_kept) {
                 let refused = allowed.map(|allowed| terms.of_kind(kind, !allowed));

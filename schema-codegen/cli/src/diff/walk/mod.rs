@@ -4,6 +4,7 @@
 //! adds, and one that does neither is only a matter of spelling.
 
 mod annotations;
+mod entries;
 mod keywords;
 mod objects;
 mod pairing;
@@ -32,6 +33,10 @@ pub enum Weight {
     IfValuesDiffer,
     /// A model reads it, so it is a change even if no value is affected.
     Always,
+    /// A new property, which is always a change too.
+    Added {
+        is_newly_required: bool,
+    },
     /// Callers lose something that was declared.
     Dropped,
 }
@@ -41,6 +46,7 @@ pub struct Difference {
     /// The member of that place which it is about.
     pub member: Option<String>,
     pub message: String,
+    pub label: Option<Rc<str>>,
     pub weight: Weight,
     /// The values that, for this reason, only the old or only the new schema allows at the place.
     pub only_in: [Term; 2],
@@ -99,6 +105,7 @@ impl<'a> Walk<'_, 'a> {
             self.annotations(&site, variants)?;
             if site.whole[OLD] != site.whole[NEW] {
                 self.types_and_values(&site, variants)?;
+                self.exclusion(&site, variants);
             }
             for kind in [Types::OBJECT, Types::ARRAY, Types::STRING, Types::NUMBER] {
                 if site.whole[OLD] != site.whole[NEW]
@@ -161,15 +168,13 @@ impl<'a> Walk<'_, 'a> {
         let only_in = [(OLD, NEW), (NEW, OLD)].map(|(own, other)| {
             self.solver.terms.all([site.part[own], refused[other], !site.whole[other]])
         });
-        let message = match &site.label {
-            Some(label) => format!("{message}, where {label}"),
-            None => message,
-        };
+
         let (route, position) = (site.route, site.position);
         self.found.list.push_mut(Difference {
             route,
             member: None,
             message,
+            label: site.label.clone(),
             weight,
             only_in,
             position,

@@ -11,7 +11,7 @@ use super::routes::Step;
 use super::{NEW, OLD, Site, Walk, Weight};
 use crate::diff::fuel::Spent;
 use crate::diff::outline::{Place, Variant};
-use crate::diff::solver::{Form, Term};
+use crate::diff::solver::Term;
 
 /// What can refuse a member that `properties` does not name.
 const ABOUT_OTHERS: [&str; 4] =
@@ -98,18 +98,20 @@ impl<'a> Walk<'_, 'a> {
                 refused[other] = terms.all([present, !others[other]]);
                 refused[own] =
                     if is_newly_required { !present } else { terms.with_member(name, !values) };
+                let is_entry = pair[other].is_map(site.route.is_root());
                 let (weight, message) = match own {
-                    _ if values == Term::NEVER && own == OLD => {
-                        (Weight::IfValuesDiffer, "is no longer forbidden".to_owned())
+                    OLD if values == Term::NEVER => {
+                        (Weight::IfValuesDiffer, "is no longer forbidden".into())
                     }
-                    _ if values == Term::NEVER => {
-                        (Weight::IfValuesDiffer, "is now forbidden".to_owned())
-                    }
+                    OLD if is_entry => (Weight::Always, "is now just an entry of a map".into()),
                     OLD => (Weight::Dropped, dropped(values, &allowed, &lone[NEW])),
-                    _ if required[NEW].contains(name) => {
-                        (Weight::Always, "was added, and is required".to_owned())
+                    _ if values == Term::NEVER => {
+                        (Weight::IfValuesDiffer, "is now forbidden".into())
                     }
-                    _ => (Weight::Always, "was added, and is optional".to_owned()),
+                    _ if required[NEW].contains(name) => {
+                        (Weight::Added { is_newly_required }, "was added as required".into())
+                    }
+                    _ => (Weight::Added { is_newly_required }, "was added as optional".into()),
                 };
                 let difference = self.note(site, weight, message, refused);
                 difference.member = Some(name.to_owned());
@@ -118,40 +120,6 @@ impl<'a> Walk<'_, 'a> {
                 }
             }
         }
-        Ok(())
-    }
-
-    /// Compares what the variants allow beside the properties with these `names`.
-    fn entries(
-        &mut self,
-        site: &Site,
-        pair: [&Variant<'a>; 2],
-        names: BTreeSet<&'a str>,
-    ) -> Result<(), Spent> {
-        let places = pair.map(Variant::entries);
-        if places.iter().all(Place::is_empty) {
-            return Ok(());
-        }
-        let terms = &mut self.solver.terms;
-        let is_closed =
-            [OLD, NEW].map(|it| places[it].term(self.versions[it], terms) == Term::NEVER);
-        if is_closed == [true; 2] {
-            return Ok(());
-        }
-        let names = !terms.names(names);
-        if is_closed == [false; 2] {
-            return self.descend(site, Step::Entries(names), places);
-        }
-        let with_others = !terms.add(Form::Members { names, values: Term::NEVER });
-        let (weight, message) = match is_closed {
-            [true, _] => (Weight::IfValuesDiffer, "now allows undeclared properties"),
-            _ if pair[OLD].is_map(site.route.is_root()) => {
-                (Weight::Dropped, "is no longer a map of any names")
-            }
-            _ => (Weight::IfValuesDiffer, "no longer allows undeclared properties"),
-        };
-        let refused = is_closed.map(|is| if is { with_others } else { Term::NEVER });
-        self.note(site, weight, message.to_owned(), refused);
         Ok(())
     }
 }

@@ -14,6 +14,8 @@ use crate::diff::outline::{Place, Variant};
 use crate::diff::solver::Term;
 use crate::diff::wording;
 
+const MOST_TAG_VALUES: usize = 16;
+
 /// A variant, with what tells it from the others.
 pub struct Candidate<'v, 'a> {
     pub variant: &'v Variant<'a>,
@@ -21,7 +23,7 @@ pub struct Candidate<'v, 'a> {
     /// What its own branch allows, and what each property does.
     branch: Term,
     members: BTreeMap<&'a str, Term>,
-    /// The required properties that have listed values.
+    /// The properties that have one value, or are required and have a few.
     tags: Vec<(&'a str, Vec<Value>)>,
 }
 
@@ -104,13 +106,12 @@ impl<'a> Walk<'_, 'a> {
                 let required = variant.required();
                 for (&name, place) in &properties {
                     members.insert(name, place.term(variant.version, &mut self.solver.terms));
-                    if required.contains(name) {
-                        let options = place.variants(variant.version, self.solver)?;
-                        let lists = options.iter().map(|it| it.listed(&self.solver.terms));
-                        tags.extend(
-                            lists.collect::<Option<Vec<_>>>().map(|it| (name, it.concat())),
-                        );
-                    }
+                    let options = place.variants(variant.version, self.solver)?;
+                    let lists = options.iter().map(|it| it.listed(&self.solver.terms));
+                    let values = lists.collect::<Option<Vec<_>>>().unwrap_or_default().concat();
+                    self.solver.fuel.spend(values.len())?;
+                    let most = if required.contains(name) { MOST_TAG_VALUES } else { 1 };
+                    tags.extend((1..=most).contains(&values.len()).then_some((name, values)));
                 }
             }
             candidates.push(Candidate { variant, properties, branch, members, tags });
@@ -137,7 +138,7 @@ impl<'a> Walk<'_, 'a> {
 }
 
 impl Candidate<'_, '_> {
-    /// False if a tag shows that no object is in both.
+    /// False if a tag tells the two apart.
     fn may_meet(&self, other: &Self) -> bool {
         self.tags.iter().all(|tag| !other.contradicts(tag))
     }
@@ -148,12 +149,12 @@ impl Candidate<'_, '_> {
         self.tags.iter().any(|tag| tag.0 == *name && !tag.1.iter().any(is_among))
     }
 
-    fn likeness(&self, other: &Self) -> (usize, Reverse<usize>, usize, bool) {
+    fn likeness(&self, other: &Self) -> (usize, usize, Reverse<usize>, bool) {
         let shared =
             self.members.iter().filter_map(|(name, own)| Some(own == other.members.get(name)?));
         let (count, same) =
             shared.fold((0, 0), |(all, same), is| (all + 1, same + usize::from(is)));
-        (count, Reverse(other.members.len()), same, self.branch == other.branch)
+        (count, same, Reverse(other.members.len()), self.branch == other.branch)
     }
 
     /// Names it by a tag that sets it apart from one of its `siblings`.
