@@ -85,7 +85,10 @@ fn compare(
     if !on_new_stack(solver::STACK_BYTES, &mut job) {
         return Err(Stop::Failed("the system has no thread to compare the schemas on".to_owned()));
     }
-    output::print(changes, report)
+    let printed = output::print(changes, report);
+    // The command is about to end, and freeing these would add a tenth to its time.
+    std::mem::forget((old, new));
+    printed
 }
 
 fn read(builder: &Builder) -> Result<Vec<Admitted>, Vec<toolgate_codegen::Diagnostic>> {

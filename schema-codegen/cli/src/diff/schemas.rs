@@ -9,7 +9,7 @@ use super::Options;
 use super::change::{Finding, Side, Verdict};
 use super::fuel::Fuel;
 use super::judge::Judge;
-use super::solver::{Automata, Solver, Terms};
+use super::solver::{Automata, Solver, Terms, stand_ins};
 use super::version::Source;
 use crate::report::shown;
 
@@ -72,15 +72,29 @@ impl<'p> Comparer<'p> {
         let old = Source::new(old, !no_translate).map_err(in_old)?;
         let old = old.admit(&mut self.compiler).map_err(in_old)?;
 
-        self.scratch.reset();
-        let terms = Terms::new(self.compiler.program(), &self.scratch);
+        let (program, versions) = (self.compiler.program(), [&old, &new]);
         let own = Fuel::for_subschemas(old.nodes.len() + new.nodes.len());
-        Ok(self.reserve.lend(&own, |fuel| {
-            let mut solver = Solver::new(terms, fuel, &self.automata);
-            let versions = [&old, &new];
-            let findings = Judge { solver: &mut solver, versions, side, is_tool, exact }.findings();
-            (findings, solver.fuel)
-        }))
+        let mut attempt = |seeks_copies: bool| {
+            self.scratch.reset();
+            self.reserve.lend(&own, |mut fuel| {
+                let roots = versions.map(|version| version.roots.verdict);
+                let copies = seeks_copies.then(|| stand_ins(program, roots, &mut fuel).ok());
+                let terms =
+                    Terms::new(program, &self.scratch, copies.flatten().unwrap_or_default());
+                let mut solver = Solver::new(terms, fuel, &self.automata);
+                let judge = Judge { solver: &mut solver, versions, side, is_tool, exact };
+                (judge.findings(), solver.fuel)
+            })
+        };
+        let doubts =
+            |all: &[Finding]| all.iter().filter(|it| it.verdict == Verdict::Unknown).count();
+        let first = attempt(false);
+        if doubts(&first) == 0 {
+            return Ok(first);
+        }
+        // Finding the copies costs more than most comparisons do, but spares the hardest ones.
+        let second = attempt(true);
+        Ok(if doubts(&second) < doubts(&first) { second } else { first })
     }
 }
 

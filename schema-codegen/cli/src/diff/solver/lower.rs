@@ -16,10 +16,8 @@ impl<'a> Terms<'a> {
     /// The values that a node accepts. Spellings that simplify alike are one term.
     pub fn node(&mut self, id: NodeId) -> Term {
         let id = unguarded(self.program, id);
-        match self.program.node(id).simplified {
-            Some(twin) => self.add(Form::Node(unguarded(self.program, twin))),
-            None => self.add(Form::Node(id)),
-        }
+        let id = self.program.node(id).simplified.map_or(id, |twin| unguarded(self.program, twin));
+        self.add(Form::Node(self.stand_ins.get(&id).copied().unwrap_or(id)))
     }
 
     /// What `term` stands for, if it is of a form that has a definition.
@@ -28,10 +26,7 @@ impl<'a> Terms<'a> {
             return Some(term.signed(known));
         }
         let definition = match self.form(term) {
-            Form::Node(id) => {
-                let parts = self.keywords(id);
-                self.all(parts.into_iter().map(|(_, part)| part))
-            }
+            Form::Node(id) => self.whole(id),
             Form::Listed(values) => {
                 let listed = self.among(&listed(self.program, values).collect::<Vec<_>>());
                 self.only_for(self.program.get(values).scope, listed)
@@ -42,6 +37,12 @@ impl<'a> Terms<'a> {
         };
         self.define(term, definition);
         Some(term.signed(definition))
+    }
+
+    /// All the parts of a node together.
+    pub fn whole(&mut self, id: NodeId) -> Term {
+        let parts = self.keywords(id);
+        self.all(parts.into_iter().map(|(_, part)| part))
     }
 
     /// The parts of a node.

@@ -7,6 +7,7 @@
 //! A value that is found gets confirmed elsewhere, so a builder may guess. [`Answer::Empty`] is a
 //! proof, and a builder that has not tried everything says [`Answer::Unsure`].
 
+mod alike;
 mod arrays;
 mod build;
 mod evaluate;
@@ -23,6 +24,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 use serde_json::Value;
 
+pub use self::alike::stand_ins;
 pub use self::lower::{listed, unguarded};
 pub use self::strings::Automata;
 pub use self::term::{Form, Term, Terms, whole_kinds};

@@ -107,15 +107,22 @@ struct Entry<'a> {
 pub struct Terms<'a> {
     pub program: &'a Program,
     pub arena: &'a Bump,
+    /// Nodes to read in place of others that mean the same.
+    pub stand_ins: HashMap<NodeId, NodeId>,
     entries: Vec<Entry<'a>>,
     by_form: HashMap<Form<'a>, Term>,
 }
 
 impl<'a> Terms<'a> {
-    pub fn new(program: &'a Program, arena: &'a Bump) -> Self {
+    pub fn new(program: &'a Program, arena: &'a Bump, stand_ins: HashMap<NodeId, NodeId>) -> Self {
         let any =
             Entry { form: Form::All(&[]), kinds: [Types::ALL, Types::NONE], definition: None };
-        Self { program, arena, entries: vec![any], by_form: HashMap::default() }
+        Self { program, arena, stand_ins, entries: vec![any], by_form: HashMap::default() }
+    }
+
+    /// The terms in the order in which they were added.
+    pub fn nth(&self, index: usize) -> Option<Term> {
+        (index < self.entries.len()).then_some(Term(index * 2))
     }
 
     /// The form of `term`, whatever its sign.

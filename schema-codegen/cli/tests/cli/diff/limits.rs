@@ -47,6 +47,20 @@ fn wide_unions_objects_and_lists_are_decided() {
     }
 }
 
+/// Its branches overlap, so each one matters to every other, at every depth.
+#[test]
+fn a_tangled_recursive_union_is_compatible_with_its_copy() {
+    let schema = |description: &str| {
+        let refer = |index: usize| json!({ "$ref": format!("#/$defs/{}", index % 12) });
+        let union = |index: usize| {
+            let list = |step: usize| json!({ "minItems": step, "items": refer(index + step) });
+            (index.to_string(), json!({ "oneOf": (1..8).map(list).collect::<Value>() }))
+        };
+        json!({ "description": description, "items": refer(0), "$defs": (0..12).map(union).collect::<Value>() })
+    };
+    assert_eq!(verdict(&schema("before"), &schema("after")), Verdict::Compatible);
+}
+
 #[test]
 fn an_example_that_would_be_huge_is_not_built() {
     let link = |next: Value| json!({ "type": "object", "properties": { "a": next, "b": next }, "required": ["a", "b"] });
