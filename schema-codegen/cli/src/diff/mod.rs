@@ -12,6 +12,7 @@ mod fuel;
 mod judge;
 mod outline;
 mod output;
+mod reading;
 mod schemas;
 mod solver;
 mod version;
@@ -20,10 +21,10 @@ mod wording;
 
 use std::path::{Path, PathBuf};
 
-use toolgate_codegen::{Admitted, Builder, Inspection};
 use toolgate_core::stack::on_new_stack;
 
-use crate::inputs::{share_no_input, with_path};
+use self::reading::Catalog;
+use crate::inputs::share_no_input;
 use crate::report::{Report, Stop};
 
 #[derive(clap::Args)]
@@ -49,35 +50,26 @@ struct Options {
     bundle: bool,
 }
 
-impl Options {
-    fn builder(self) -> Builder {
-        Builder::new().translate(!self.no_translate).bundle(self.bundle)
-    }
-}
-
 pub fn run(Args { old, new, options }: &Args, report: &mut Report) -> Result<(), Stop> {
     share_no_input([old, new])?;
-    let [old, new] = [old, new].map(|path| with_path(options.builder(), path));
-    compare(&old, &new, *options, report)
+    compare([old, new].map(|path| reading::from_path(path, *options)), *options, report)
 }
 
 /// Prints the changes from the catalog at `old` to one in memory, with the default options.
 pub fn print(old: &Path, new_text: &str, new_label: &str, report: &mut Report) -> Result<(), Stop> {
     let options = Options::default();
-    let new = options.builder().text(new_label, new_text);
-    compare(&with_path(options.builder(), old), &new, options, report)
+    compare(
+        [reading::from_path(old, options), reading::from_text(new_label, new_text)],
+        options,
+        report,
+    )
 }
 
-fn compare(
-    old: &Builder,
-    new: &Builder,
-    options: Options,
-    report: &mut Report,
-) -> Result<(), Stop> {
-    let (old, new) = match (read(old), read(new)) {
-        (Ok(old), Ok(new)) => (old, new),
-        (old, new) => {
-            return Err(Stop::Refused(old.err().into_iter().chain(new.err()).flatten().collect()));
+fn compare(catalogs: [Catalog; 2], options: Options, report: &mut Report) -> Result<(), Stop> {
+    let (old, new) = match catalogs {
+        [Ok(old), Ok(new)] => (old, new),
+        both => {
+            return Err(Stop::Refused(both.into_iter().filter_map(Result::err).flatten().collect()));
         }
     };
     let mut changes = Vec::new();
@@ -89,9 +81,4 @@ fn compare(
     // The command is about to end, and freeing these would add a tenth to its time.
     std::mem::forget((old, new));
     printed
-}
-
-fn read(builder: &Builder) -> Result<Vec<Admitted>, Vec<toolgate_codegen::Diagnostic>> {
-    let Inspection { admitted, diagnostics, .. } = builder.read_unadmitted();
-    if diagnostics.is_empty() { Ok(admitted) } else { Err(diagnostics) }
 }

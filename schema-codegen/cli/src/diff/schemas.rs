@@ -1,6 +1,7 @@
 //! Admits pairs of schemas into one program, in which what they share is one node, and compares them.
 
 use bumpalo::Bump;
+use foldhash::HashMap;
 use serde_json::Value;
 use toolgate_admission::Compiler;
 use toolgate_core::refusal::BuildError;
@@ -74,13 +75,10 @@ impl<'p> Comparer<'p> {
 
         let (program, versions) = (self.compiler.program(), [&old, &new]);
         let own = Fuel::for_subschemas(old.nodes.len() + new.nodes.len());
-        let mut attempt = |seeks_copies: bool| {
+        let mut judge = |stand_ins, reserve: &mut Fuel| {
             self.scratch.reset();
-            self.reserve.lend(&own, |mut fuel| {
-                let roots = versions.map(|version| version.roots.verdict);
-                let copies = seeks_copies.then(|| stand_ins(program, roots, &mut fuel).ok());
-                let terms =
-                    Terms::new(program, &self.scratch, copies.flatten().unwrap_or_default());
+            let terms = Terms::new(program, &self.scratch, stand_ins);
+            reserve.lend(&own, |fuel| {
                 let mut solver = Solver::new(terms, fuel, &self.automata);
                 let judge = Judge { solver: &mut solver, versions, side, is_tool, exact };
                 (judge.findings(), solver.fuel)
@@ -88,13 +86,16 @@ impl<'p> Comparer<'p> {
         };
         let doubts =
             |all: &[Finding]| all.iter().filter(|it| it.verdict == Verdict::Unknown).count();
-        let first = attempt(false);
+        let first = judge(HashMap::default(), &mut self.reserve);
         if doubts(&first) == 0 {
             return Ok(first);
         }
         // Finding the copies costs more than most comparisons do, but spares the hardest ones.
-        let second = attempt(true);
-        Ok(if doubts(&second) < doubts(&first) { second } else { first })
+        let roots = versions.map(|version| version.roots.verdict);
+        let copies =
+            self.reserve.lend(&own, |mut fuel| (stand_ins(program, roots, &mut fuel), fuel));
+        let second = copies.ok().filter(|it| !it.is_empty()).map(|it| judge(it, &mut self.reserve));
+        Ok(second.filter(|second| doubts(second) < doubts(&first)).unwrap_or(first))
     }
 }
 

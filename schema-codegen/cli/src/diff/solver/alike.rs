@@ -10,7 +10,7 @@ use toolgate_core::program::{NodeId, Program};
 use super::term::{Form, Terms};
 use super::{Fuel, Spent};
 
-/// For each node that the `roots` reach, the one that stands for all its copies.
+/// For each copy that the `roots` reach, the node that stands for it.
 pub fn stand_ins(
     program: &Program,
     roots: [NodeId; 2],
@@ -41,7 +41,7 @@ pub fn stand_ins(
             is_stable &= std::mem::replace(class, first) == first;
         }
         if is_stable {
-            return Ok(classes.into_iter().collect());
+            return Ok(classes.into_iter().filter(|(id, class)| id != class).collect());
         }
     }
 }

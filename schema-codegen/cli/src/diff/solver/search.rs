@@ -74,6 +74,13 @@ impl Solver<'_> {
             match self.terms.form(term) {
                 Form::All(parts) if term.is_positive() => pending.extend(parts),
                 Form::Listed(_) if term.is_positive() => branch.facts.push(term),
+                // These may be long, and are seldom split.
+                Form::Required([_, _, ..]) | Form::Properties([_, _, ..])
+                    if !term.is_positive() =>
+                {
+                    open.push(term)
+                }
+                Form::Cases([_, _, _, ..]) => open.push(term),
                 _ => match self.alternatives(branch, term)?.as_deref() {
                     Some([]) => return Ok(false),
                     Some([only]) => pending.push(*only),

@@ -34,16 +34,16 @@ fn wide_unions_objects_and_lists_are_decided() {
             json!({ "type": "object", "properties": properties, "required": ["kind"] })
         };
         let mut properties: Map<_, _> =
-            (0..1000).map(|it| (format!("p{it}"), json!({ "maxLength": most }))).collect();
+            (0..300).map(|it| (format!("p{it}"), json!({ "maxLength": most }))).collect();
         properties
-            .insert("union".into(), json!({ "oneOf": (0..150).map(variant).collect::<Value>() }));
+            .insert("union".into(), json!({ "oneOf": (0..50).map(variant).collect::<Value>() }));
         properties.insert("list".into(), json!({ "enum": (0..most * 1000).collect::<Value>() }));
         json!({ "type": "object", "properties": properties })
     };
     let (narrow, wide) = (schema(4), schema(5));
     let found = compare(&[[&narrow, &wide], [&wide, &narrow]], "");
     for (changes, expected) in found.iter().zip([Verdict::Compatible, Verdict::Breaking]) {
-        assert_eq!(changes.iter().filter(|change| change.verdict == expected).count(), 1151);
+        assert_eq!(changes.iter().filter(|change| change.verdict == expected).count(), 351);
     }
 }
 

@@ -72,6 +72,14 @@ fn another_api_s_spelling_of_a_tool_is_no_change() {
 }
 
 #[test]
+fn a_root_that_only_translation_makes_a_schema_is_read_from_a_file_and_from_a_pipe() {
+    let gemini = r#"{"name": "t", "parameters": {"any_of": [{"type": "OBJECT"}]}}"#;
+    let shell = Shell::new();
+    shell.write("gemini.json", gemini);
+    shell.pipe(gemini, "diff gemini.json -").assert_prints(0, "no changes\n");
+}
+
+#[test]
 fn two_bare_schemas_are_compared_whatever_their_files_are_called() {
     let shell = Shell::new();
     shell.write("v1.json", r#"{"type": "integer"}"#);
