@@ -69,7 +69,9 @@ fn compare(catalogs: [Catalog; 2], options: Options, report: &mut Report) -> Res
     let (old, new) = match catalogs {
         [Ok(old), Ok(new)] => (old, new),
         both => {
-            return Err(Stop::Refused(both.into_iter().filter_map(Result::err).flatten().collect()));
+            return Err(Stop::Refused(
+                both.into_iter().filter_map(Result::err).flatten().collect(),
+            ));
         }
     };
     let mut changes = Vec::new();

@@ -7,6 +7,7 @@ mod random;
 mod releases;
 mod usage;
 
+use std::cell::LazyCell;
 use std::fs;
 
 use serde::Deserialize;
@@ -66,10 +67,11 @@ fn validator(schema: &Value) -> Validator {
 
 /// Asserts that `source` accepts each example and `target` refuses it.
 fn confirm<'c>(changes: impl IntoIterator<Item = &'c Change>, source: &Value, target: &Value) {
+    let validators = LazyCell::new(|| [source, target].map(validator));
     for change in changes {
         let Some(example) = &change.example else { continue };
         assert_eq!(change.verdict, Verdict::Breaking);
-        let verdicts = [source, target].map(|schema| validator(schema).is_valid(example));
+        let verdicts = validators.each_ref().map(|validator| validator.is_valid(example));
         assert_eq!(verdicts, [true, false], "{change:?}\n{source}\n{target}");
     }
 }

@@ -7,7 +7,7 @@ use serde_json::Value;
 use toolgate_core::program::Bounds;
 
 use super::term::{Count, Form, Term, signed_bounds};
-use super::{Answer, Solver, Spent};
+use super::{Answer, Solver, Spent, weight};
 
 #[derive(Clone)]
 struct Demands {
@@ -152,12 +152,12 @@ impl Solver<'_> {
     ) -> Result<Result<Vec<Value>, Answer>, Spent> {
         let mut items = Vec::new();
         for goal in goals {
-            self.fuel.spend(items.len())?;
+            self.fuel.spend(items.iter().map(weight).sum())?;
             let taken = self.terms.among(&items);
             let goal = self.terms.all([goal, !taken]);
-            match self.find_each([goal])? {
-                Some(item) => items.extend(item),
-                None => return Ok(Err(self.find(goal)?)),
+            match self.find(goal)? {
+                Answer::Found(item) => items.push(Value::clone(&item)),
+                failure => return Ok(Err(failure)),
             }
         }
         Ok(Ok(items))

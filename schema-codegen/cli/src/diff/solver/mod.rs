@@ -144,15 +144,21 @@ impl<'a> Solver<'a> {
         Ok(None)
     }
 
-    /// A value for each of the `goals`, if all are found.
+    /// A value for each of the `goals`, if all are found and they are not too large to show.
     fn find_each(
         &mut self,
         goals: impl IntoIterator<Item = Term>,
     ) -> Result<Option<Vec<Value>>, Spent> {
-        let mut values = Vec::new();
+        const HEAVIEST: usize = 600_000;
+        let (mut values, mut total) = (Vec::new(), 0);
         for goal in goals {
             let Answer::Found(value) = self.find(goal)? else { return Ok(None) };
-            self.fuel.spend(weight(&value))?;
+            let weight = weight(&value);
+            self.fuel.spend(weight)?;
+            total += weight;
+            if total > HEAVIEST {
+                return Ok(None);
+            }
             values.push(Value::clone(&value));
         }
         Ok(Some(values))
