@@ -58,6 +58,10 @@ impl From<Signal> for Ending {
 pub fn run(settings: Settings, listen: Option<Listen>, server: Server) -> Result<Ending, Error> {
     // One thread is quicker than several until it is full, and replicas need no shared state.
     let runtime = runtime::Builder::new_current_thread().enable_all().build().map_err(Error::Io)?;
+    if listen.is_some() || matches!(server, Server::Url(_)) {
+        // Each stream takes a descriptor or two, and the usual soft limit is 1,024.
+        let _ = rlimit::increase_nofile_limit(1 << 16);
+    }
     let guard = Arc::new(Guard::new(settings).map_err(Error::Io)?);
     let ending = runtime.block_on(async {
         let (guard, signals) = (Arc::clone(&guard), Signals::listen().map_err(Error::Io)?);

@@ -42,6 +42,7 @@ impl Signals {
             Ok((Signal { number: kind.as_raw_value(), ends: ending.contains(&kind) }, listener))
         };
         let kinds = ending.into_iter().chain([Kind::user_defined1(), Kind::user_defined2()]);
+        let kinds = kinds.filter(|&kind| kind != Kind::hangup() || !is_under_nohup());
         kinds.map(listen).collect::<io::Result<_>>().map(Self)
     }
 
@@ -78,4 +79,13 @@ impl Signals {
             }
         }
     }
+}
+
+/// Whether this process was started with SIGHUP ignored, as far as the system tells.
+#[cfg(unix)]
+fn is_under_nohup() -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    mask.and_then(|mask| u64::from_str_radix(mask.trim(), 16).ok())
+        .is_some_and(|mask| mask & 1 == 1)
 }

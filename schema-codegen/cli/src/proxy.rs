@@ -7,6 +7,8 @@ use std::time::Duration;
 
 use clap::ValueEnum;
 use toolgate::{Formats, Options, Repairs};
+use toolgate_codegen::__private::syntax_error;
+use toolgate_codegen::Diagnostic;
 use toolgate_proxy::{Listen, Log, Mode, Pin, Settings};
 
 use crate::report::{Format, Status, shown};
@@ -58,7 +60,7 @@ pub struct Args {
 #[derive(clap::Args)]
 struct Http {
     /// Serve Streamable HTTP at HOST:PORT, or at a PORT on loopback.
-    #[arg(long, value_name = "ADDR", value_parser = address)]
+    #[arg(long, value_name = "ADDR", value_parser = address, conflicts_with = "header_env")]
     listen: Option<SocketAddr>,
     /// Let in web pages of this origin, besides those on loopback.
     #[arg(long, value_name = "ORIGIN", requires = "listen", value_parser = origin)]
@@ -123,7 +125,13 @@ fn start(args: Args, log: Log) -> Result<u8, String> {
 }
 
 fn read_pin(path: &Path) -> Result<Pin, String> {
-    let pin = snapshot::read(path).map_err(|error| error.to_string()).and_then(|it| Pin::read(&it));
+    let pin = snapshot::read(path).map_err(|error| error.to_string()).and_then(|text| {
+        let cause = |fault: Diagnostic| match fault.position() {
+            Some(at) => format!("{}, at line {} column {}", fault.message(), at.line, at.column),
+            None => fault.message().to_owned(),
+        };
+        Pin::read(&text).map_err(|reason| syntax_error(&text).map_or(reason, cause))
+    });
     pin.map_err(|cause| format!("cannot pin {}: {cause}", shown(path.display())))
 }
 

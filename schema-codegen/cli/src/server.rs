@@ -40,7 +40,9 @@ fn header(argument: &str) -> Result<(String, String), String> {
     let is_name = |text: &str| text.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
     let (name, variable) = argument
         .split_once('=')
-        .filter(|(name, variable)| !name.contains([':', ' ']) && is_name(variable))
+        .filter(|(name, variable)| {
+            !name.contains([':', ' ']) && !variable.is_empty() && is_name(variable)
+        })
         .ok_or("--header-env takes a header and a variable, as in Authorization=MCP_AUTH")?;
     match env::var(variable) {
         Ok(value) if !value.trim().is_empty() => Ok((name.to_owned(), value)),

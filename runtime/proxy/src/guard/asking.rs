@@ -40,6 +40,7 @@ pub(crate) enum ListError {
     Error(Vec<u8>, StatusCode, HeaderMap),
     /// An HTTP failure with some other body.
     Status(Bytes, StatusCode, HeaderMap),
+    TimedOut(Duration),
     /// No answer came, for this reason.
     Unanswered(String),
 }
@@ -60,6 +61,7 @@ impl fmt::Display for ListError {
             (_, Some(code)) => write!(f, "error {code}"),
             (Self::Error(..), None) => f.write_str("an error"),
             (Self::Status(_, status, _), _) => write!(f, "HTTP {status}"),
+            (Self::TimedOut(limit), _) => write!(f, "no answer within {limit:?}"),
             (Self::Unanswered(reason), _) => write!(f, "no answer: {reason}"),
         }
     }
@@ -71,10 +73,12 @@ pub(crate) enum Lookup {
     Needless,
     Found(Arc<List>),
     Failed(Fault),
-    /// The server must be asked. There is a `doubted` list if it is current, but refuses the call.
+    /// The server must be asked. The `earlier` list is one that has not been said to have changed. It
+    /// `is_doubted` if it is still current, but refuses the call.
     Wanted {
         known: Arc<Known>,
-        doubted: Option<Arc<List>>,
+        earlier: Option<Arc<List>>,
+        is_doubted: bool,
     },
 }
 
@@ -89,12 +93,15 @@ impl Guard {
     pub fn look_up(&self, parcel: &Parcel<'_>, upstream: &Upstream, caller: Caller) -> Lookup {
         let Some(call) = parcel.sound_calls().next() else { return Lookup::Needless };
         let known = upstream.known(caller, call);
-        let list = known.state.lock().list.clone().filter(|list| upstream.is_current(list));
-        match list {
-            Some(list) if !parcel.sound_calls().any(|call| self.doubts(&list, call)) => {
+        let earlier = known.state.lock().list.clone().filter(|list| upstream.is_unchanged(list));
+        let is_fresh = earlier.as_ref().is_some_and(|list| !list.has_expired());
+        match earlier {
+            Some(list)
+                if is_fresh && !parcel.sound_calls().any(|call| self.doubts(&list, call)) =>
+            {
                 Lookup::Found(list)
             }
-            doubted => Lookup::Wanted { known, doubted },
+            earlier => Lookup::Wanted { known, earlier, is_doubted: is_fresh },
         }
     }
 
@@ -107,17 +114,18 @@ impl Guard {
         server: &impl Ask,
         since: Instant,
     ) -> Lookup {
-        let (Lookup::Wanted { known, doubted }, Some(call)) =
+        let (Lookup::Wanted { known, earlier, is_doubted }, Some(call)) =
             (&lookup, parcel.sound_calls().next())
         else {
             return lookup;
         };
         // Boxed, since few calls get here and every one would carry its room.
-        let asked =
-            Box::pin(self.ask_once(known, call, upstream, server, since, doubted.is_some()));
-        match (asked.await, doubted.clone()) {
-            (Ok(list), _) | (Err(_), Some(list)) => Lookup::Found(list),
-            (Err(fault), None) => Lookup::Failed(fault),
+        let asked = Box::pin(self.ask_once(known, call, upstream, server, since, *is_doubted));
+        match (asked.await, earlier.clone()) {
+            (Ok(list), _) => Lookup::Found(list),
+            // A server that is busy with an earlier call has taken nothing back.
+            (Err(fault), Some(list)) if *is_doubted || is_silence(&fault) => Lookup::Found(list),
+            (Err(fault), _) => Lookup::Failed(fault),
         }
     }
 
@@ -193,10 +201,9 @@ impl Guard {
         }
         let read =
             timeout(self.list_timeout, self.read_until_settled(call, upstream, server)).await;
-        let read = read.unwrap_or_else(|_| {
-            let reason = format!("none came within {:?}", self.list_timeout);
-            Err(Fault::ListFailed(Box::new(ListError::Unanswered(reason))))
-        });
+        let timed_out =
+            |_| Err(Fault::ListFailed(Box::new(ListError::TimedOut(self.list_timeout))));
+        let read = read.unwrap_or_else(timed_out);
         let read = read.map(|mut list| {
             list.is_second_look = is_second_look;
             Arc::new(list)
@@ -248,6 +255,10 @@ impl Guard {
         read_list(MOST_PAGES, name_of, fetch, |_| Ok(())).await?;
         Ok(list.into_inner())
     }
+}
+
+fn is_silence(fault: &Fault) -> bool {
+    matches!(fault, Fault::ListFailed(error) if matches!(**error, ListError::TimedOut(_)))
 }
 
 fn name_of(tool: &Arc<Tool>) -> &str {

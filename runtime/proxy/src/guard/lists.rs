@@ -91,9 +91,12 @@ impl Upstream {
         }
     }
 
-    pub(super) fn is_current(&self, list: &List) -> bool {
+    pub(super) fn is_unchanged(&self, list: &List) -> bool {
         list.changes == self.changes.load(Relaxed)
-            && list.lifetime.is_none_or(|lifetime| list.read_at.elapsed() < lifetime)
+    }
+
+    pub(super) fn is_current(&self, list: &List) -> bool {
+        self.is_unchanged(list) && !list.has_expired()
     }
 }
 
@@ -147,6 +150,10 @@ impl List {
         if self.is_modern {
             self.lifetime = self.lifetime.min(Some(ttl.max(LEAST_LIFETIME)));
         }
+    }
+
+    pub(super) fn has_expired(&self) -> bool {
+        self.lifetime.is_some_and(|lifetime| self.read_at.elapsed() >= lifetime)
     }
 
     pub(super) fn find(&self, name: &str) -> Result<&Arc<Tool>, Fault> {

@@ -80,7 +80,12 @@ impl Guard {
                     None if is_interim => Outcome::Exempt,
                     None => final_outcome(&result, *is_modern),
                 };
-                self.rules.check_result(promise, handler, outcome)
+                let checked = self.rules.check_result(promise, handler, outcome);
+                if let Outcome::Task(_) = outcome {
+                    // It may have completed already.
+                    return self.review_task(response, "result", std::slice::from_ref(promise));
+                }
+                checked
             }
         };
         checked.err().map(|error| compose::error(response.id.as_ref(), &error))

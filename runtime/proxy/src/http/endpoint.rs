@@ -10,13 +10,16 @@ use http_body_util::Full;
 use hyper::body::Incoming;
 use hyper::header::{HeaderName, HeaderValue, LOCATION};
 use hyper::http::uri::{PathAndQuery, Scheme};
+use hyper::rt::Executor;
 use hyper::{HeaderMap, Method, Request, Response, StatusCode, Uri};
 use hyper_rustls::{HttpsConnector, HttpsConnectorBuilder};
 use hyper_util::client::legacy::Client;
 use hyper_util::client::legacy::connect::HttpConnector;
-use hyper_util::rt::{TokioExecutor, TokioTimer};
+use hyper_util::rt::TokioTimer;
+use parking_lot::Mutex;
 use rustls::crypto::aws_lc_rs;
 use rustls::{ClientConfig, RootCertStore};
+use tokio::task::JoinSet;
 use toolgate_core::printable::Printable;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -28,6 +31,19 @@ pub struct Endpoint {
     client: Client<HttpsConnector<HttpConnector>, Full<Bytes>>,
     url: Uri,
     headers: HeaderMap,
+    connections: Connections,
+}
+
+/// The tasks that drive the connections.
+#[derive(Clone, Default)]
+struct Connections(Arc<Mutex<JoinSet<()>>>);
+
+impl<F: Future<Output = ()> + Send + 'static> Executor<F> for Connections {
+    fn execute(&self, task: F) {
+        let mut tasks = self.0.lock();
+        while tasks.try_join_next().is_some() {}
+        tasks.spawn(task);
+    }
 }
 
 /// Why a request got no answer. Displays as one line that is safe to print, with no credential.
@@ -71,11 +87,22 @@ impl Endpoint {
         tcp.set_nodelay(true);
         tcp.set_connect_timeout(Some(CONNECT_TIMEOUT));
         tcp.set_keepalive(Some(Duration::from_mins(1)));
-        let client = Client::builder(TokioExecutor::new())
+        let connections = Connections::default();
+        let client = Client::builder(connections.clone())
             .pool_timer(TokioTimer::new())
             .pool_max_idle_per_host(MOST_IDLE_CONNECTIONS)
             .build(tls.https_or_http().enable_http1().wrap_connector(tcp));
-        Ok(Self { client, url, headers: headers.iter().map(header).collect::<Result<_, _>>()? })
+        Ok(Self {
+            client,
+            url,
+            connections,
+            headers: headers.iter().map(header).collect::<Result<_, _>>()?,
+        })
+    }
+
+    /// Closes every connection, which fails the requests on them.
+    pub(crate) fn hang_up(&self) {
+        self.connections.0.lock().abort_all();
     }
 
     /// The URL with `query` added to its own.
@@ -144,6 +171,15 @@ fn header((name, value): &(String, String)) -> Result<(HeaderName, HeaderValue),
 }
 
 impl Failure {
+    /// Whether the same request may succeed later.
+    pub(crate) fn may_pass(&self) -> bool {
+        match self {
+            Self::Transport(_) => true,
+            Self::Status(status) => matches!(status.as_u16(), 409 | 429 | 500 | 502..),
+            _ => false,
+        }
+    }
+
     pub(crate) fn of(error: &(dyn std::error::Error + 'static)) -> Self {
         let cause = successors(Some(error), |error| error.source()).last().unwrap_or(error);
         Self::Transport(Printable::new(&cause.to_string(), 300).to_string())

@@ -201,7 +201,10 @@ impl<'a> Exchange<'a> {
                 Some(retry) => sleep(retry).await,
                 None => self.retry = Some(RETRY),
             }
-            match self.endpoint.send(Method::GET, self.target, headers.clone(), Bytes::new()).await
+            let failure = match self
+                .endpoint
+                .send(Method::GET, self.target, headers.clone(), Bytes::new())
+                .await
             {
                 Ok(response) if response.status().is_success() => {
                     self.start(response);
@@ -211,9 +214,12 @@ impl<'a> Exchange<'a> {
                         Err(Failure::NoAnswer)
                     };
                 }
-                Ok(response) => return Err(Failure::Status(response.status())),
-                Err(failure) if failures == MOST_FAILURES => return Err(failure),
-                Err(_) => failures += 1,
+                Ok(response) => Failure::Status(response.status()),
+                Err(failure) => failure,
+            };
+            failures += 1;
+            if failures > MOST_FAILURES || !failure.may_pass() {
+                return Err(failure);
             }
         }
     }

@@ -37,19 +37,10 @@ impl Access {
         Err(refusal)
     }
 
-    /// Lets a page read `reply` if its origin was named, where no HTTP server is there to say so.
-    pub fn share_with_page(&self, request: &HeaderMap, mut reply: Reply) -> Reply {
-        let Some(origin) = request.get(ORIGIN).filter(|it| self.is_named(it)) else { return reply };
-        let headers = reply.headers_mut();
-        headers.extend([
-            (ACCESS_CONTROL_ALLOW_ORIGIN, origin.clone()),
-            (ACCESS_CONTROL_ALLOW_METHODS, HeaderValue::from_static("GET, POST, DELETE")),
-            (ACCESS_CONTROL_EXPOSE_HEADERS, HeaderValue::from_static("Mcp-Session-Id")),
-            (VARY, HeaderValue::from_static("Origin")),
-        ]);
-        let asked = request.get(ACCESS_CONTROL_REQUEST_HEADERS);
-        headers.extend(asked.map(|names| (ACCESS_CONTROL_ALLOW_HEADERS, names.clone())));
-        reply
+    /// The page that sent a request with these headers, if its origin was named.
+    pub fn named_page(&self, headers: &HeaderMap) -> Option<Page> {
+        let origin = headers.get(ORIGIN).filter(|it| self.is_named(it))?.clone();
+        Some(Page { origin, asks_to_send: headers.get(ACCESS_CONTROL_REQUEST_HEADERS).cloned() })
     }
 
     fn is_named(&self, origin: &HeaderValue) -> bool {
@@ -68,6 +59,26 @@ impl Access {
                 |it: &String| it.eq_ignore_ascii_case(authority.host()) || authority == **it;
             is_loopback(authority.host()) || hosts.iter().any(is_named)
         })
+    }
+}
+
+pub(super) struct Page {
+    origin: HeaderValue,
+    asks_to_send: Option<HeaderValue>,
+}
+
+impl Page {
+    /// Lets the page read `reply`, where no HTTP server is there to say so.
+    pub fn share(self, mut reply: Reply) -> Reply {
+        let headers = reply.headers_mut();
+        headers.extend([
+            (ACCESS_CONTROL_ALLOW_ORIGIN, self.origin),
+            (ACCESS_CONTROL_ALLOW_METHODS, HeaderValue::from_static("GET, POST, DELETE")),
+            (ACCESS_CONTROL_EXPOSE_HEADERS, HeaderValue::from_static("Mcp-Session-Id")),
+            (VARY, HeaderValue::from_static("Origin")),
+        ]);
+        headers.extend(self.asks_to_send.map(|names| (ACCESS_CONTROL_ALLOW_HEADERS, names)));
+        reply
     }
 }
 

@@ -1,7 +1,9 @@
 //! Clients over Streamable HTTP.
 
 mod access;
+mod cancelled;
 mod children;
+mod early;
 mod forwarded;
 mod reply;
 mod reviewed;
@@ -24,6 +26,7 @@ use tokio::time::{sleep, timeout};
 
 use self::access::Access;
 use self::children::Children;
+use self::early::Preface;
 use self::reply::Reply;
 use self::to_url::ToUrl;
 use crate::error::Error;
@@ -62,8 +65,6 @@ pub(crate) async fn serve(
     server: Server,
     mut signals: Signals,
 ) -> Result<Ending, Error> {
-    // A stream takes two descriptors, and the usual soft limit is 1,024.
-    let _ = rlimit::increase_nofile_limit(4 * MOST_CONNECTIONS as u64);
     let listener = TcpListener::bind(listen.address).await;
     let listener = listener.map_err(|error| Error::Listen(listen.address, error))?;
     let address = listener.local_addr().map_err(Error::Io)?;
@@ -77,19 +78,20 @@ pub(crate) async fn serve(
     let service = Arc::new(Service { guard, access: Access::new(listen), behind });
     let accepting = tokio::spawn(accept(listener, Arc::clone(&service)));
 
-    let Behind::Children(children) = &service.behind else {
-        return Ok(signals.ending().await.into());
-    };
-    loop {
-        let signal = signals.next().await;
-        if signal.ends {
-            accepting.abort();
-            children.stop(signal).await;
-            sleep(FLUSH).await;
-            return Ok(signal.into());
+    let signal = loop {
+        match (signals.next().await, &service.behind) {
+            (signal, _) if signal.ends => break signal,
+            (signal, Behind::Children(children)) => children.pass_on(signal),
+            (_, Behind::Url(_)) => {}
         }
-        children.pass_on(signal);
+    };
+    accepting.abort();
+    match &service.behind {
+        Behind::Children(children) => children.stop(signal).await,
+        Behind::Url(url) => url.endpoint.hang_up(),
     }
+    sleep(FLUSH).await;
+    Ok(signal.into())
 }
 
 async fn accept(listener: TcpListener, service: Arc<Service>) {
@@ -110,7 +112,7 @@ async fn accept(listener: TcpListener, service: Arc<Service>) {
 }
 
 impl Service {
-    async fn converse(&self, stream: TcpStream) {
+    async fn converse(self: &Arc<Self>, stream: TcpStream) {
         let _ = stream.set_nodelay(true);
         let answer =
             service_fn(|request| async { Ok::<_, Infallible>(self.answer(request).await) });
@@ -120,26 +122,33 @@ impl Service {
         let _ = http.serve_connection(TokioIo::new(stream), answer).await;
     }
 
-    async fn answer(&self, request: Request<Incoming>) -> Reply {
+    async fn answer(self: &Arc<Self>, request: Request<Incoming>) -> Reply {
         let (head, body) = request.into_parts();
         if let Err((status, reason)) = self.access.check(&head.headers) {
             self.guard.turn_away_request(reason);
             return reply::invalid(status, reason);
         }
+        let page = self.access.named_page(&head.headers);
         let body = match self.read_body(body).await {
             Ok(body) => body,
             Err(reply) => return reply,
         };
-        self.pass_on(head, body).await
+        let (service, preface) = (Arc::clone(self), Preface::default());
+        let replying = {
+            let preface = preface.clone();
+            Box::pin(async move { service.pass_on(head, body, &preface).await })
+        };
+        let reply = preface.before(replying).await;
+        match (&self.behind, page) {
+            (Behind::Children(_), Some(page)) => page.share(reply),
+            _ => reply,
+        }
     }
 
-    async fn pass_on(&self, head: Parts, body: Bytes) -> Reply {
+    async fn pass_on(&self, head: Parts, body: Bytes, preface: &Preface) -> Reply {
         match &self.behind {
-            Behind::Url(url) => url.answer(head, body).await,
-            Behind::Children(children) => {
-                let reply = children.answer(&head, &body).await;
-                self.access.share_with_page(&head.headers, reply)
-            }
+            Behind::Url(url) => url.answer(head, body, preface).await,
+            Behind::Children(children) => children.answer(&head, &body, preface).await,
         }
     }
 

@@ -1,10 +1,10 @@
 //! The responses that the listener writes itself.
 
-use std::convert::Infallible;
+use std::io;
 
 use bytes::Bytes;
 use http_body_util::combinators::UnsyncBoxBody;
-use http_body_util::{BodyExt, Either, Full};
+use http_body_util::{BodyExt, Either, Empty, Full};
 use hyper::body::{Body, Incoming};
 use hyper::header::{CACHE_CONTROL, CONTENT_TYPE, HeaderName, HeaderValue};
 use hyper::{Response, StatusCode};
@@ -18,7 +18,7 @@ use crate::message::compose;
 
 pub(super) type Reply = Response<Content>;
 
-pub(super) type Content = Either<Full<Bytes>, UnsyncBoxBody<Bytes, std::io::Error>>;
+pub(super) type Content = Either<Full<Bytes>, UnsyncBoxBody<Bytes, io::Error>>;
 
 pub(super) fn whole(body: impl Into<Bytes>) -> Content {
     Either::Left(Full::new(body.into()))
@@ -44,15 +44,19 @@ pub(super) fn invalid(status: StatusCode, reason: &str) -> Reply {
     )
 }
 
-pub(super) fn events(body: impl Body<Data = Bytes, Error = Infallible> + Send + 'static) -> Reply {
-    let mut reply =
-        Response::new(Either::Right(body.map_err(|never| match never {}).boxed_unsync()));
+pub(super) fn events(body: impl Body<Data = Bytes, Error = io::Error> + Send + 'static) -> Reply {
+    let mut reply = Response::new(Either::Right(body.boxed_unsync()));
     reply.headers_mut().extend([
         (CONTENT_TYPE, HeaderValue::from_static(EVENT_STREAM)),
         (CACHE_CONTROL, HeaderValue::from_static("no-cache")),
         (HeaderName::from_static("x-accel-buffering"), HeaderValue::from_static("no")),
     ]);
     reply
+}
+
+/// For a request that was cancelled, which gets no response.
+pub(super) fn no_events() -> Reply {
+    events(Empty::new().map_err(|never| match never {}))
 }
 
 /// Where the server refused to list, the client gets that refusal: it may be a challenge to sign in,

@@ -78,6 +78,12 @@ impl Reviewer {
         expected
     }
 
+    /// Whether the client would wait for ever for some answer, now that the stream has ended.
+    fn is_left_waiting(&self) -> bool {
+        let is_cancelled = |id| self.url.cancelled.take(self.session, id);
+        !self.can_resume && self.unanswered().any(|id| !is_cancelled(id))
+    }
+
     fn unanswered(&self) -> impl Iterator<Item = &Id> {
         self.requests.iter().filter(|(.., is_answered)| !is_answered).map(|(id, ..)| id)
     }
@@ -110,6 +116,7 @@ impl ReviewedBody {
         {
             return Err(io::ErrorKind::ConnectionAborted.into());
         }
+        self.reviewer.requests.clear();
         Ok(errors.concat().into())
     }
 }
@@ -123,7 +130,11 @@ impl Body for ReviewedBody {
         context: &mut Context<'_>,
     ) -> Poll<Option<io::Result<Frame<Bytes>>>> {
         Poll::Ready(match ready!(self.pieces.poll_next(context)) {
-            Ok(piece) => piece.map(|piece| Ok(Frame::data(self.reviewer.review(piece)))),
+            Ok(Some(piece)) => Some(Ok(Frame::data(self.reviewer.review(piece)))),
+            Ok(None) if self.pieces.are_events() && self.reviewer.is_left_waiting() => {
+                Some(self.fail(&Failure::NoAnswer).map(Frame::data))
+            }
+            Ok(None) => None,
             Err(failure) => Some(self.fail(&failure).map(Frame::data)),
         })
     }

@@ -15,12 +15,14 @@ use toolgate_mcp::answer::Error;
 use toolgate_mcp::errors::INTERNAL_ERROR;
 use toolgate_mcp::tasks::HandlerId;
 
+use super::cancelled::Cancelled;
+use super::early::Preface;
 use super::forwarded;
 use super::reply::{self, Reply};
 use super::reviewed::{ReviewedBody, Reviewer};
 use crate::guard::{Ask, Caller, Context, Expected, Guard, ListError, Passage, Refusal, Upstream};
 use crate::http::mirror::{self, Mirror};
-use crate::http::{Endpoint, Exchange, Failure, Pieces, header};
+use crate::http::{Endpoint, Exchange, Failure, Heard, Pieces, header};
 use crate::message::{Id, Parcel, method, strict};
 
 /// How many requests are remembered for a client that may resume their stream.
@@ -31,16 +33,28 @@ pub(super) struct ToUrl {
     pub upstream: Upstream,
     /// What the requests of each session expect, should their responses come on another stream.
     pub resumable: Cache<(Caller, Id), Expected>,
-    endpoint: Endpoint,
+    pub cancelled: Cancelled,
+    pub endpoint: Endpoint,
 }
 
 impl ToUrl {
     pub fn new(guard: Arc<Guard>, endpoint: Endpoint) -> Self {
         let resumable = Cache::with_weighter(64, MOST_RESUMABLE as u64, quick_cache::UnitWeighter);
-        Self { guard, upstream: Upstream::remote(), resumable, endpoint }
+        Self {
+            guard,
+            upstream: Upstream::remote(),
+            resumable,
+            cancelled: Cancelled::new(),
+            endpoint,
+        }
     }
 
-    pub async fn answer(self: &Arc<Self>, mut head: Parts, mut body: Bytes) -> Reply {
+    pub async fn answer(
+        self: &Arc<Self>,
+        mut head: Parts,
+        mut body: Bytes,
+        preface: &Preface,
+    ) -> Reply {
         forwarded::prepare_request(&mut head.headers);
         let target = self.target(&head);
         let caller = forwarded::caller(&head);
@@ -52,9 +66,10 @@ impl ToUrl {
         let parcel =
             (head.method == Method::POST || !body.is_empty()).then(|| strict::read(&original));
         if let Some(parcel) = &parcel {
-            let passage = match self.screen(parcel, &head, target.as_ref(), caller, session).await {
+            let as_caller = AsCaller { url: self, head: &head, target: target.as_ref(), preface };
+            let passage = match self.screen(parcel, as_caller, caller, session).await {
                 Ok(passage) => passage,
-                Err(refusal) => return reply::refusal(refusal),
+                Err(reply) => return reply,
             };
             if let Some(repaired) = passage.repaired {
                 body = repaired.into();
@@ -103,21 +118,26 @@ impl ToUrl {
     async fn screen(
         &self,
         parcel: &Parcel<'_>,
-        head: &Parts,
-        target: Option<&Uri>,
+        as_caller: AsCaller<'_>,
         caller: Caller,
         session: Caller,
-    ) -> Result<Passage, Refusal> {
+    ) -> Result<Passage, Reply> {
         let (guard, upstream) = (&self.guard, &self.upstream);
-        let mirror = Mirror { headers: &head.headers, is_last_hop: false };
+        let headers = &as_caller.head.headers;
+        let mirror = Mirror { headers, is_last_hop: false };
+        self.cancelled.note(session, parcel);
         let mut lookup = guard.look_up(parcel, upstream, caller);
         if lookup.is_wanted() {
-            let as_caller = AsCaller { url: self, head, target };
             lookup = guard.complete(lookup, parcel, upstream, &as_caller, Instant::now()).await;
+            // Without a session, the cancellation may be of another client's request.
+            if headers.contains_key(header::SESSION) && self.cancelled.take_request(session, parcel)
+            {
+                return Err(reply::no_events());
+            }
         }
         let context =
             Context { upstream, caller, handler: HandlerId(session.0), mirror: Some(mirror) };
-        guard.screen(parcel, &lookup, context)
+        guard.screen(parcel, &lookup, context).map_err(reply::refusal)
     }
 
     async fn review(
@@ -154,6 +174,7 @@ struct AsCaller<'a> {
     url: &'a ToUrl,
     head: &'a Parts,
     target: Option<&'a Uri>,
+    preface: &'a Preface,
 }
 
 impl Ask for AsCaller<'_> {
@@ -163,13 +184,22 @@ impl Ask for AsCaller<'_> {
         if self.head.headers.contains_key(header::METHOD) || Parcel::cut(&request).is_modern() {
             headers.insert(header::METHOD, HeaderValue::from_static(method::LIST));
         }
-        let notice = |method: &str| {
-            if method == method::LIST_CHANGED {
-                upstream.note_change();
-            }
-        };
         let exchange =
             Exchange::post(endpoint, self.target, headers, request.into(), guard.most_bytes);
-        exchange.await?.result(id, notice).await
+        let mut exchange = exchange.await?;
+        loop {
+            let text = match exchange.hear(id).await? {
+                Heard::Result(result) => return Ok(result),
+                Heard::Other(text) => text,
+            };
+            // Of what belongs to our request, the client gets only what the server needs it to see.
+            for message in &Parcel::cut(&text).messages {
+                if message.is(method::LIST_CHANGED) {
+                    upstream.note_change();
+                } else if message.request_id().is_some() {
+                    self.preface.push(message.text);
+                }
+            }
+        }
     }
 }

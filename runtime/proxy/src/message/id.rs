@@ -9,6 +9,9 @@ use toolgate_mcp::raw;
 /// The largest integer that a double tells from its neighbours.
 const MOST_EXACT: u128 = (1 << 53) - 1;
 
+/// Tables of ids are bounded by their number of entries.
+const MOST_BYTES: usize = 1024;
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Id {
     Number(i64),
@@ -16,10 +19,10 @@ pub(crate) enum Id {
 }
 
 impl Id {
-    /// Reads a string, or an integer that every parser reads exactly.
+    /// Reads a short string, or an integer that every parser reads exactly.
     pub fn read(text: &[u8]) -> Option<Self> {
         if let Some(string) = raw::string(text) {
-            return Some(Self::Text(string.into()));
+            return (string.len() <= MOST_BYTES).then(|| Self::Text(string.into()));
         }
         let integer = Num::of(&serde_json::from_slice(text).ok()?).as_integer()?;
         (integer.unsigned_abs() <= MOST_EXACT).then(|| integer.try_into().ok().map(Self::Number))?
@@ -28,7 +31,7 @@ impl Id {
     /// The number that a string spells. Clients take `"7"` as the answer to 7.
     pub fn as_number(&self) -> Option<Self> {
         let Self::Text(text) = self else { return None };
-        Self::read(text.as_bytes())
+        Self::read(text.trim().parse::<f64>().ok()?.to_string().as_bytes())
     }
 }
 

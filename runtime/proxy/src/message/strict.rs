@@ -89,7 +89,9 @@ fn check(message: &Message<'_>, is_plain: bool) -> Result<(), Breach> {
         };
     };
     if message.id.is_none() && members.present("id").is_some() {
-        return Err(Breach::Envelope("an id must be a string, or an integer below 2^53"));
+        return Err(Breach::Envelope(
+            "an id must be an integer below 2^53, or a string of up to 1 KiB",
+        ));
     }
     let known: &[_] = match method {
         method::CALL => &["_meta", "name", "arguments", "task"],

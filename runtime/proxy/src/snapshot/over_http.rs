@@ -63,6 +63,7 @@ impl Connection for OverHttp<'_> {
             }
             Err(ListError::Error(error, ..)) => return Ok(Err(ErrorObject::read(&error))),
             Err(ListError::Unanswered(reason)) => return Err(Error::Http(reason)),
+            Err(ListError::TimedOut(limit)) => return Err(Error::TimedOut(limit)),
         };
         if method == method::INITIALIZE {
             let version = Members::of(&result).and_then(|it| it.string("protocolVersion"));

@@ -67,7 +67,7 @@ pub(crate) async fn to_child(
         client::serve(Arc::clone(&link), Arc::clone(&stdout), |link| link.input.close());
     let mut input_end = std::pin::pin!(maybe_done(input_end));
 
-    let mut ending = loop {
+    let first = loop {
         let last_answers = async {
             input_end.as_mut().await;
             progress.until_still(|| link.is_awaited()).await;
@@ -87,28 +87,28 @@ pub(crate) async fn to_child(
         }
     };
 
-    let (patience, signal) = match ending {
+    let (patience, signal) = match first {
         Ending::Signal(number) => (Duration::ZERO, Signal::ending(number)),
         _ => (GRACE, Signal::TERMINATE),
     };
     let status = child.stop(patience, signal, relayed.clone().map(drop)).await;
+    let ending = match first {
+        Ending::Signal(_) => first,
+        // Its failure counts even after the client's end, as it would without the proxy.
+        _ if status.is_some_and(|status| !status.success()) => Ending::Server(status),
+        Ending::Server(_) if input_end.now_or_never().is_none() => Ending::Server(status),
+        _ => Ending::Client,
+    };
     let finish = async {
         // What the child wrote before it ended must still reach a client that is slow to read.
         tokio::select! { _ = relayed => {}, () = progress.until_still(|| false) => {} }
         let waiting = backlog.abandon();
         let errors: Vec<_> = link.end().iter().chain(&waiting).map(server_ended).collect();
-        let is_client_done = input_end.as_mut().now_or_never().is_some();
-        let has_failed = !errors.is_empty() && status.is_some_and(|status| !status.success());
-        if matches!(ending, Ending::Server(_)) {
-            ending =
-                if is_client_done && !has_failed { Ending::Client } else { Ending::Server(status) };
-        }
         let _ = on_thread(async move { stdout.send(errors.concat()).await }).await;
     };
-    let is_told_to_end = patience.is_zero();
     tokio::select! {
         () = finish => {}
-        () = sleep(GRACE), if is_told_to_end => {}
+        () = sleep(GRACE), if matches!(ending, Ending::Signal(_)) => {}
         signal = signals.ending() => return Ok(signal.into()),
     }
     if let Ending::Server(status) = ending {

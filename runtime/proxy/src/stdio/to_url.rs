@@ -12,7 +12,7 @@ use hyper::{HeaderMap, Method, StatusCode};
 use parking_lot::Mutex;
 use tokio::sync::{Notify, watch};
 use tokio::task::JoinHandle;
-use tokio::time::{sleep, timeout};
+use tokio::time::{Instant, sleep, sleep_until, timeout};
 use toolgate_mcp::answer;
 use toolgate_mcp::errors::INTERNAL_ERROR;
 use toolgate_mcp::raw::Members;
@@ -31,6 +31,12 @@ use crate::signals::Signals;
 /// How long a stream that has given its answer may take to end, which keeps its connection usable.
 const LINGER: Duration = Duration::from_millis(50);
 
+/// How long after a request its cancellation is sent at the earliest. They take separate connections,
+/// and a server ignores a cancellation that comes first.
+const HEAD_START: Duration = Duration::from_millis(250);
+
+const LISTEN_AGAIN: Duration = Duration::from_secs(10);
+
 struct Remote {
     guard: Arc<Guard>,
     upstream: Upstream,
@@ -46,6 +52,7 @@ struct State {
     /// The headers that `initialize` has settled. Empty for a client that has no handshake.
     session: HeaderMap,
     pending: Pending,
+    last_request_at: Option<Instant>,
     /// The task that reads the server's own stream.
     listening: Option<JoinHandle<()>>,
     /// For each request, a share in the channel whose closing tells its exchange that it is over.
@@ -126,7 +133,7 @@ impl Server for Remote {
         }
         let (over, mut is_over) = watch::channel(());
         let ids: Vec<_> = parcel.request_ids().cloned().collect();
-        {
+        let not_before = {
             let (mut state, over) = (self.state.lock(), Arc::new(over));
             self.guard.enforce(state.pending.admit(ids.iter(), passage.expected))?;
             state.exchanges.extend(ids.iter().map(|id| (id.clone(), Arc::clone(&over))));
@@ -138,6 +145,13 @@ impl Server for Remote {
             if parcel.is(method::CANCELLED) && state.session.is_empty() {
                 return Ok(());
             }
+            if !ids.is_empty() {
+                state.last_request_at = Some(Instant::now());
+            }
+            state.last_request_at.filter(|_| parcel.is(method::CANCELLED))
+        };
+        if let Some(sent_at) = not_before {
+            sleep_until(sent_at + HEAD_START).await;
         }
 
         let (remote, body) = (Arc::clone(self), Bytes::copy_from_slice(text.trim_ascii_end()));
@@ -277,6 +291,10 @@ impl Remote {
         loop {
             match stream.next(true).await {
                 Ok(Some(text)) => self.deliver(&text, false).await,
+                Err(failure) if failure.may_pass() => {
+                    self.guard.log.event("server-failed", failure);
+                    sleep(LISTEN_AGAIN).await;
+                }
                 // A server need not offer one.
                 Ok(None) | Err(Failure::Status(_) | Failure::NoAnswer) => return,
                 Err(failure) => return self.guard.log.event("server-failed", failure),

@@ -51,3 +51,10 @@ fn signals_are_passed_on() {
     let (code, log) = proxy.ended();
     assert!(code == 130 && log.contains("interrupted"), "{code}: {log}");
 }
+
+#[test]
+fn a_failure_of_the_server_is_not_hidden_by_the_end_of_the_client() {
+    let mut proxy = script("cat >/dev/null; exit 3");
+    proxy.close_input();
+    assert_eq!(proxy.ended().0, 3);
+}

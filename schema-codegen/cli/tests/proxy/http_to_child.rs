@@ -134,7 +134,10 @@ fn a_subscription_is_known_to_its_caller_by_the_callers_id() {
     let mut server = proxy.server();
     let listening = server.next();
     let of = |id: &Value| json!({ "_meta": { "io.modelcontextprotocol/subscriptionId": id } });
-    server.send(notification("notifications/subscriptions/acknowledged", of(&listening["id"])));
+    server.send(notification(
+        "notifications/subscriptions/acknowledged",
+        of(&listening["id"].to_string().into()),
+    ));
     server.send(result(&listening, of(&listening["id"])));
     let mut stream = sent.response();
     assert_eq!([&stream.event()["params"], &stream.event()["result"]], [&of(&json!("mine")); 2]);
@@ -169,4 +172,41 @@ fn a_signal_fails_the_calls_and_ends_every_child() {
     proxy.signal("TERM");
     assert_eq!(sent.response().json()["error"]["code"], -32603);
     assert_eq!(proxy.ended().0, 143);
+}
+
+#[test]
+fn a_call_that_waits_for_its_list_carries_the_servers_question_and_can_be_cancelled() {
+    let (proxy, address) = Proxy::listening(&[]);
+    let (id, mut server) = open_session(&proxy, &address);
+    let session = [(SESSION, &*id)];
+    let sent = post(&address, &session, &call(1, "search", json!({})));
+    let (listing, asking) = (server.next(), request(7, "roots/list", json!({})));
+    server.send(&asking);
+    let mut stream = sent.response();
+    assert_eq!(stream.event(), asking);
+
+    let cancellation = notification("notifications/cancelled", json!({ "requestId": 1 }));
+    post(&address, &session, &cancellation).response();
+    assert_eq!(server.next(), cancellation);
+    server.send(result(&listing, tools()));
+    assert_eq!(stream.body(), "");
+    let _sent = post(&address, &session, &ping());
+    assert_eq!(server.next(), ping());
+}
+
+#[test]
+fn a_message_that_names_no_request_never_goes_to_another_caller() {
+    let (proxy, address) = Proxy::listening(&[]);
+    let note = notification("notifications/message", json!({ "data": "for ann" }));
+    let sent = post(&address, &[("authorization", "ann")], &modern(ping()));
+    let mut server = proxy.server();
+    let pinged = server.next();
+    server.send(format!("{note}\n{}", result(&pinged, json!({}))));
+    let mut stream = sent.response();
+    assert_eq!([stream.event(), stream.event()], [note.clone(), result(&ping(), json!({}))]);
+
+    let sent = post(&address, &[("authorization", "bob")], &modern(ping()));
+    let pinged = server.next();
+    server.send(format!("{note}\n{}", result(&pinged, json!({}))));
+    assert_eq!(sent.response().json(), result(&ping(), json!({})));
 }

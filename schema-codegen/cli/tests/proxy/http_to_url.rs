@@ -199,3 +199,37 @@ fn messages_that_are_streamed_as_plain_json_do_not_wait_and_are_each_checked() {
     calling.write(result(&count, total(-1)));
     assert!(response.chunk().contains("Internal error"));
 }
+
+#[test]
+fn a_question_on_the_proxys_own_stream_goes_to_the_client_ahead_of_the_result() {
+    let (_proxy, address, site) = start(&[]);
+    let search = call(1, "search", json!({}));
+    let sent = post(&address, &[], &search);
+    let mut listing = site.next();
+    let (page, asking) = (result(&listing.json(), tools()), request(7, "roots/list", json!({})));
+    listing.start_events();
+    listing.write(format!("data: {asking}\n\n"));
+    let mut stream = sent.response();
+    assert_eq!(stream.event(), asking);
+    listing.write(format!("data: {page}\n\n"));
+    site.next().answer(json!({}));
+    assert_eq!(stream.event(), result(&search, json!({})));
+}
+
+#[test]
+fn a_stream_that_ends_early_or_by_a_signal_has_an_error_for_its_request() {
+    let (proxy, address, site) = start(&[]);
+    for is_by_signal in [false, true] {
+        let sent = post(&address, &[], &request(1, "ping", json!({})));
+        let mut request = site.next();
+        request.body();
+        request.start_events();
+        let mut stream = sent.response();
+        if is_by_signal {
+            proxy.signal("TERM")
+        } else {
+            drop(request)
+        }
+        assert_eq!(stream.event()["error"]["code"], -32603);
+    }
+}

@@ -138,3 +138,16 @@ fn an_entry_that_cannot_be_read_costs_only_its_tool() {
     proxy.client.send(call(2, "fine", json!({})));
     assert_eq!(server.next()["id"], 2);
 }
+
+#[test]
+fn a_list_that_has_only_expired_serves_while_the_server_is_too_busy_to_give_another() {
+    let mut proxy = Proxy::start(&["--list-timeout", "1"]);
+    let mut server = proxy.server();
+    proxy.client.send(modern(call(1, "search", json!({}))));
+    server.list(tools());
+    server.next();
+    sleep(Duration::from_millis(1100));
+    proxy.client.send(modern(call(2, "search", json!({}))));
+    assert_eq!(server.next()["method"], "tools/list");
+    assert_eq!(server.next()["id"], 2);
+}

@@ -116,10 +116,11 @@ fn a_pin_hides_and_refuses_what_is_new_or_has_changed() {
 #[test]
 fn what_keeps_the_proxy_from_starting_is_named_without_any_secret() {
     let url = "http://127.0.0.1:9/";
-    let cases: [(&[&str], &str); 7] = [
+    let cases: [(&[&str], &str); 8] = [
         (&["--", "no-such-server"], "cannot run no-such-server"),
         (&["--listen", "0", "--", "no-such-server"], "cannot run no-such-server"),
         (&["--pin", "no-such-file", "--", "cat"], "cannot pin no-such-file"),
+        (&["--listen", "0", "--url", url, "--header-env", "A=TOKEN"], "cannot be used with"),
         (&["--url", "localhost:9"], "must start with http"),
         (&["--url", "http://me:s3cret@127.0.0.1:9/"], "--header-env"),
         (&["--url", url, "--header-env", "Authorization=UNSET"], "UNSET is not set"),

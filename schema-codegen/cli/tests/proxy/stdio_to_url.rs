@@ -32,6 +32,8 @@ fn with_session(site: &Site) -> (Proxy, Received) {
 fn a_session_is_kept_listened_to_and_ended() {
     let site = Site::new();
     let (mut proxy, mut stream) = with_session(&site);
+    stream.respond(503, &[], "");
+    let mut stream = site.next();
     stream.start_events();
     let asking = request(1, "roots/list", json!({}));
     stream.write(format!(": hello\n\ndata: {asking}\n\n"));

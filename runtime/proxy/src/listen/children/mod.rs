@@ -19,9 +19,11 @@ use toolgate_mcp::client::MODERN_VERSION;
 use toolgate_mcp::errors::{INTERNAL_ERROR, INVALID_PARAMS, INVALID_REQUEST};
 
 use self::worker::Worker;
+use super::cancelled::Cancelled;
+use super::early::Preface;
 use super::reply::{self, Reply};
 use crate::error::Error;
-use crate::guard::{Caller, Context, Guard, Refusal, random_token};
+use crate::guard::{Caller, Context, Guard, Lookup, Refusal, random_token};
 use crate::http::mirror::Mirror;
 use crate::http::{EVENT_STREAM, header, mentions};
 use crate::message::{Parcel, method, strict};
@@ -35,6 +37,7 @@ pub(super) struct Children {
     guard: Arc<Guard>,
     command: Command,
     idle_timeout: Duration,
+    cancelled: Cancelled,
     /// By the id of their session. The shared one has none.
     workers: Mutex<HashMap<Option<HeaderValue>, Arc<Worker>>>,
     /// A session holds a place until its child has gone.
@@ -51,12 +54,16 @@ impl Children {
         // No child starts until a client comes, which is late to learn of a misspelled command.
         if which::which(&command.program).is_err() {
             let program = command.program.to_string_lossy().into();
-            return Err(Error::Spawn(program, std::io::ErrorKind::NotFound.into()));
+            return Err(Error::Spawn(
+                program,
+                std::io::Error::other("there is no such program, or it is not executable"),
+            ));
         }
         Ok(Arc::new(Self {
             guard,
             command,
             idle_timeout: listen.idle_timeout,
+            cancelled: Cancelled::new(),
             workers: Mutex::default(),
             places: Arc::new(Semaphore::new(listen.most_sessions.min(Semaphore::MAX_PERMITS))),
             signals: broadcast::Sender::new(16),
@@ -75,13 +82,15 @@ impl Children {
         self.signals.closed().await;
     }
 
-    pub async fn answer(self: &Arc<Self>, head: &Parts, body: &[u8]) -> Reply {
+    pub async fn answer(self: &Arc<Self>, head: &Parts, body: &[u8], preface: &Preface) -> Reply {
         if head.uri.path().starts_with("/.well-known/") {
             return reply::empty(StatusCode::NOT_FOUND);
         }
         let session = head.headers.get(header::SESSION).filter(|_| !is_modern(&head.headers));
         let reply = match (&head.method, session) {
-            (&Method::POST, _) => return self.post(&head.headers, &strict::read(body)).await,
+            (&Method::POST, _) => {
+                return self.post(&head.headers, &strict::read(body), preface).await;
+            }
             (&Method::OPTIONS, _) => Ok(reply::empty(StatusCode::NO_CONTENT)),
             (&Method::GET, Some(id)) => self.session(id, &head.headers).map(|it| it.listen()),
             (&Method::DELETE, Some(id)) => self.session(id, &head.headers).map(|worker| {
@@ -100,7 +109,12 @@ impl Children {
         })
     }
 
-    async fn post(self: &Arc<Self>, headers: &HeaderMap, parcel: &Parcel<'_>) -> Reply {
+    async fn post(
+        self: &Arc<Self>,
+        headers: &HeaderMap,
+        parcel: &Parcel<'_>,
+        preface: &Preface,
+    ) -> Reply {
         let refuse = |(status, error)| reply::refusal(Refusal::of_all(parcel, &error, status));
         // With no message there is nothing to pass on, even when only observing.
         if let Some(breach) = parcel.breach.as_ref().filter(|_| parcel.messages.is_empty()) {
@@ -116,20 +130,26 @@ impl Children {
         let _in_use = worker.use_now();
 
         let (link, caller) = (&worker.link, Self::caller(&worker, headers));
-        let lookup = self.guard.look_up(parcel, &link.upstream, caller);
-        let lookup =
-            self.guard.complete(lookup, parcel, &link.upstream, link, Instant::now()).await;
+        worker.router.lock().note_caller(caller);
+        if worker.session.is_some() {
+            self.cancelled.note(Caller::of(&worker.session), parcel);
+        }
+        let takes_events = !headers.contains_key(ACCEPT)
+            || [EVENT_STREAM, "*/*"].iter().any(|it| mentions(headers, &ACCEPT, it));
+        let Some(lookup) =
+            self.look_up(&worker, parcel, caller, takes_events.then_some(preface)).await
+        else {
+            return reply::no_events();
+        };
         let mirror = Some(Mirror { headers, is_last_hop: true });
         let context = Context { caller, mirror, ..Context::sole(&link.upstream) };
         let passage = match self.guard.screen(parcel, &lookup, context) {
             Ok(passage) => passage,
             Err(refusal) => return reply::refusal(refusal),
         };
-        let takes_events = !headers.contains_key(ACCEPT)
-            || [EVENT_STREAM, "*/*"].iter().any(|it| mentions(headers, &ACCEPT, it));
         let (mut reply, has_failed) = match worker.send(parcel, passage, takes_events).await {
             Ok(Some(stream)) => stream.reply(parcel, takes_events).await,
-            Ok(None) => (reply::empty(StatusCode::ACCEPTED), true),
+            Ok(None) => return reply::empty(StatusCode::ACCEPTED),
             Err(error) if error.code == INVALID_REQUEST => {
                 return refuse((StatusCode::BAD_REQUEST, error));
             }
@@ -140,6 +160,27 @@ impl Children {
             reply.headers_mut().extend(worker.session.clone().map(|id| (header::SESSION, id)));
         }
         reply
+    }
+
+    /// The list for the calls of `parcel`, unless its request is cancelled while that is asked for.
+    async fn look_up(
+        &self,
+        worker: &Arc<Worker>,
+        parcel: &Parcel<'_>,
+        caller: Caller,
+        preface: Option<&Preface>,
+    ) -> Option<Lookup> {
+        let (guard, link) = (&self.guard, &worker.link);
+        let lookup = guard.look_up(parcel, &link.upstream, caller);
+        if !lookup.is_wanted() {
+            return Some(lookup);
+        }
+        let completing = guard.complete(lookup, parcel, &link.upstream, link, Instant::now());
+        let lookup = match preface.filter(|_| worker.session.is_some()) {
+            Some(preface) => worker.overhear().during(completing, preface).await,
+            None => completing.await,
+        };
+        (!self.cancelled.take_request(Caller::of(&worker.session), parcel)).then_some(lookup)
     }
 
     /// A child sees no headers. Still, one caller's list is never used for another.

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 use tokio::sync::mpsc::{self, Receiver, Sender};
 use toolgate_mcp::raw::{self, Members};
 
+use crate::guard::Caller;
 use crate::message::{Id, Message, Parcel, compose, meta, method};
 
 /// How many messages may wait for a slow client before the child is held back.
@@ -35,8 +36,11 @@ pub(super) struct Router {
     listener: Option<(u64, Sender<Delivery>)>,
     held: VecDeque<Delivery>,
     held_bytes: usize,
-    /// The newest request to a shared child that was given up, and so may still be heard from.
-    last_abandoned: Option<u64>,
+    /// A request that was given up may still be heard from, during those that were open then and the
+    /// next one. This is the number of the one after.
+    first_untainted: u64,
+    first_caller: Option<Caller>,
+    has_had_other_callers: bool,
 }
 
 /// The stream that answers one POST.
@@ -45,6 +49,7 @@ struct Post {
     unanswered: Vec<Id>,
     tokens: Vec<Id>,
     takes_events: bool,
+    is_subscription: bool,
     /// For a shared child, the id and the progress token as the caller wrote them.
     written: Option<[Vec<u8>; 2]>,
 }
@@ -52,6 +57,10 @@ struct Post {
 impl Router {
     pub fn new(is_shared: bool) -> Self {
         Self { is_shared, ..Self::default() }
+    }
+
+    pub fn note_caller(&mut self, caller: Caller) {
+        self.has_had_other_callers |= *self.first_caller.get_or_insert(caller) != caller;
     }
 
     /// The id and the text under which `request` goes to a shared child, if it is opened next.
@@ -85,7 +94,11 @@ impl Router {
         });
         self.by_id.extend(ids.iter().map(|id| (id.clone(), number)));
         self.by_token.extend(tokens.iter().map(|token| (token.clone(), number)));
-        self.posts.insert(number, Post { sender, unanswered: ids, tokens, takes_events, written });
+        let is_subscription = parcel.is("subscriptions/listen");
+        self.posts.insert(
+            number,
+            Post { sender, unanswered: ids, tokens, takes_events, is_subscription, written },
+        );
         (number, deliveries)
     }
 
@@ -102,7 +115,7 @@ impl Router {
         let Some(post) = self.posts.remove(&number) else { return Vec::new() };
         for id in &post.unanswered {
             self.by_id.remove(id);
-            self.last_abandoned = Some(self.next_number);
+            self.first_untainted = self.next_number + 1;
         }
         for token in &post.tokens {
             self.by_token.remove(token);
@@ -127,10 +140,8 @@ impl Router {
     /// The stream for `message`, and the message as its client must see it.
     pub fn route(&mut self, message: &Message<'_>) -> Option<(u64, Sender<Delivery>, Delivery)> {
         if let Some(id) = message.response_id() {
-            let id = Some(id.clone())
-                .filter(|id| self.by_id.contains_key(id))
-                .or_else(|| id.as_number())?;
-            let routed = self.to_post(*self.by_id.get(&id)?, message);
+            let (id, number) = self.request(id)?;
+            let routed = self.to_post(number, message);
             self.settle(&id);
             return routed;
         }
@@ -165,21 +176,30 @@ impl Router {
             return self.by_token.get(&Id::read(message.params.get(meta::PROGRESS)?)?).copied();
         }
         let cancelled = message.cancelled().filter(|_| self.is_shared);
-        self.by_id
-            .get(&cancelled.or_else(|| Id::read(message.meta.get(meta::SUBSCRIPTION)?))?)
-            .copied()
+        let id = cancelled.or_else(|| Id::read(message.meta.get(meta::SUBSCRIPTION)?))?;
+        self.request(&id).map(|(_, number)| number)
     }
 
-    /// The only request that a message which names none, such as a log line, can belong to. If there
-    /// are several, it goes to nobody rather than to a stranger.
+    /// The request that the child means by `id`, and its stream. Some servers quote a number.
+    fn request(&self, id: &Id) -> Option<(Id, u64)> {
+        let found =
+            self.by_id.get_key_value(id).or_else(|| self.by_id.get_key_value(&id.as_number()?));
+        found.map(|(id, number)| (id.clone(), *number))
+    }
+
+    /// The request that a message which names none, such as a log line, must belong to. If it could
+    /// be another caller's, it goes to nobody.
     fn sole_request(&self, message: &Message<'_>) -> Option<u64> {
-        let names_one = message.is(method::PROGRESS)
-            || message.is(method::CANCELLED)
+        let is_addressed = [method::PROGRESS, method::CANCELLED, method::TASK_CHANGED]
+            .iter()
+            .any(|it| message.is(it))
             || message.meta.get(meta::SUBSCRIPTION).is_some();
-        let (&number, post) =
-            self.posts.first_key_value().filter(|_| self.posts.len() == 1 && !names_one)?;
-        // One request's grace, for the child to notice a cancellation.
-        (post.takes_events && self.last_abandoned.is_none_or(|it| it < number)).then_some(number)
+        if is_addressed || self.has_had_other_callers {
+            return None;
+        }
+        let mut requests = self.posts.iter().filter(|(_, post)| !post.is_subscription);
+        let (&number, post) = requests.next().filter(|_| requests.next().is_none())?;
+        (post.takes_events && number >= self.first_untainted).then_some(number)
     }
 
     fn to_post(

@@ -1,8 +1,8 @@
 //! The messages of a child that go to one HTTP response.
 
-use std::convert::Infallible;
 use std::future::poll_fn;
-use std::pin::Pin;
+use std::io;
+use std::pin::{Pin, pin};
 use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
@@ -18,6 +18,7 @@ use toolgate_mcp::errors::{
 use super::router::{Deliveries, Delivery};
 use super::worker::Use;
 use crate::http::Event;
+use crate::listen::early::Preface;
 use crate::listen::reply::{self, Reply};
 use crate::message::{Message, Parcel, compose, meta};
 
@@ -70,6 +71,18 @@ impl Stream {
         }
     }
 
+    /// Runs `waiting`, and puts whatever comes meanwhile into `preface`.
+    pub async fn during<T>(mut self, waiting: impl Future<Output = T>, preface: &Preface) -> T {
+        let mut waiting = pin!(waiting);
+        loop {
+            tokio::select! {
+                biased;
+                Some(delivery) = self.next() => preface.push(&delivery.line),
+                output = &mut waiting => return output,
+            }
+        }
+    }
+
     async fn next(&mut self) -> Option<Delivery> {
         poll_fn(|context| self.poll_next(context)).await
     }
@@ -94,12 +107,12 @@ fn status_of(request: &Message<'_>, code: Option<i64>) -> StatusCode {
 
 impl Body for Stream {
     type Data = Bytes;
-    type Error = Infallible;
+    type Error = io::Error;
 
     fn poll_frame(
         mut self: Pin<&mut Self>,
         context: &mut Context<'_>,
-    ) -> Poll<Option<Result<Frame<Bytes>, Infallible>>> {
+    ) -> Poll<Option<io::Result<Frame<Bytes>>>> {
         if let Poll::Ready(delivery) = self.poll_next(context) {
             return Poll::Ready(delivery.map(|it| Ok(Frame::data(Event::of(&it.line).0))));
         }

@@ -84,6 +84,12 @@ impl Worker {
         reply::events(Stream::new(self.use_now(), number, deliveries))
     }
 
+    /// A stream for what the child says while a call waits for the list.
+    pub fn overhear(self: &Arc<Self>) -> Stream {
+        let (number, deliveries) = self.router.lock().open(&Parcel::cut(b""), Vec::new(), true);
+        Stream::new(self.use_now(), number, deliveries)
+    }
+
     /// Writes the messages of `parcel`, each on a line, and gives the stream for the answers if any
     /// are due.
     pub async fn send(
