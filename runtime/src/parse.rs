@@ -5,7 +5,7 @@ use serde_json::Value;
 use toolgate_core::decode::{deserialize, deserialize_text};
 
 use crate::tool::arguments_text;
-use crate::{Tool, Validator, Violations};
+use crate::{Changes, Repairs, Tool, Validator, Violations};
 
 impl Validator {
     /// Checks JSON text and then deserializes it. `5.0` and `1e2` are integers, as the schema holds.
@@ -38,6 +38,30 @@ impl Validator {
         self.validate(instance)?;
         deserialize(instance)
     }
+
+    /// [`parse`](Self::parse), after a [repair](Self::repair) if one is needed.
+    ///
+    /// # Errors
+    /// If `text` is invalid and cannot be repaired, or does not fit `T`.
+    pub fn parse_repaired<T: DeserializeOwned>(
+        &self,
+        text: &[u8],
+        repairs: Repairs,
+    ) -> Result<(T, Changes), Violations> {
+        self.read_repaired(text, repairs, |text| self.parse(text))
+    }
+
+    /// [`parse_repaired`](Self::parse_repaired), for a value.
+    ///
+    /// # Errors
+    /// If `instance` is invalid and cannot be repaired, or does not fit `T`.
+    pub fn parse_value_repaired<T: DeserializeOwned>(
+        &self,
+        instance: &Value,
+        repairs: Repairs,
+    ) -> Result<(T, Changes), Violations> {
+        self.read_value_repaired(instance, repairs, |instance| self.parse_value(instance))
+    }
 }
 
 impl Tool {
@@ -47,5 +71,17 @@ impl Tool {
     /// If the arguments are invalid, or do not fit `T`.
     pub fn parse<T: DeserializeOwned>(&self, arguments: &[u8]) -> Result<T, Violations> {
         self.input().parse(arguments_text(arguments))
+    }
+
+    /// [`Validator::parse_repaired`] for the arguments of a call. Empty text counts as `{}`.
+    ///
+    /// # Errors
+    /// If the arguments are invalid and cannot be repaired, or do not fit `T`.
+    pub fn parse_repaired<T: DeserializeOwned>(
+        &self,
+        arguments: &[u8],
+        repairs: Repairs,
+    ) -> Result<(T, Changes), Violations> {
+        self.input().parse_repaired(arguments_text(arguments), repairs)
     }
 }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use serde_json::Value;
+use toolgate_core::limit::MAX_DEPTH;
 use toolgate_core::repair::Repairer;
 use toolgate_core::report::strays::{self, Sought};
 
@@ -107,6 +108,38 @@ impl Validator {
         strays::check_case_in_text(program, roots, text)
     }
 
+    /// What `read` makes of `text`, which is repaired if `read` refuses it as it is.
+    pub(crate) fn read_repaired<T, E: From<Violations>>(
+        &self,
+        text: &[u8],
+        repairs: Repairs,
+        read: impl Fn(&[u8]) -> Result<T, E>,
+    ) -> Result<(T, Changes), E> {
+        if let Ok(read) = read(text) {
+            return Ok((read, Changes::default()));
+        }
+        let (text, changes) = self.repair_json(text, repairs)?;
+        Ok((read(&text)?, changes))
+    }
+
+    /// The same for a value, of which only a copy is repaired.
+    pub(crate) fn read_value_repaired<T, E: From<Violations>>(
+        &self,
+        instance: &Value,
+        repairs: Repairs,
+        read: impl Fn(&Value) -> Result<T, E>,
+    ) -> Result<(T, Changes), E> {
+        match read(instance) {
+            Ok(read) => Ok((read, Changes::default())),
+            Err(error) if nests_too_deeply(instance, 0) => Err(error),
+            Err(_) => {
+                let mut copy = instance.clone();
+                let changes = self.repair(&mut copy, repairs)?;
+                Ok((read(&copy)?, changes))
+            }
+        }
+    }
+
     fn with_repairer<T>(
         &self,
         repairs: Repairs,
@@ -115,5 +148,15 @@ impl Validator {
     ) -> T {
         let ((program, roots), is_valid) = (self.program(), &|value: &Value| self.is_valid(value));
         job(Repairer { program, roots, is_valid, repairs, is_strict })
+    }
+}
+
+/// Whether copying `value` could use up the stack. No parsed text is that deep.
+fn nests_too_deeply(value: &Value, depth: u32) -> bool {
+    let is_too_deep = |child| depth == MAX_DEPTH || nests_too_deeply(child, depth + 1);
+    match value {
+        Value::Array(items) => items.iter().any(is_too_deep),
+        Value::Object(members) => members.values().any(is_too_deep),
+        _ => false,
     }
 }

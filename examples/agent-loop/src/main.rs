@@ -2,8 +2,8 @@
 
 mod model;
 
-use toolgate::Provider;
 use toolgate::serde_json::{Value, json};
+use toolgate::{Provider, Repairs};
 
 toolgate::include_catalog!();
 
@@ -34,7 +34,9 @@ fn main() -> Result<(), String> {
 
 /// What goes back to the model: the tool's result, or what to put right.
 fn answer(name: &str, arguments: &str) -> String {
-    match Call::from_json(name, arguments.as_bytes()) {
+    // A slip that can mean only one thing is not worth another turn.
+    let repaired = Call::from_json_repaired(name, arguments.as_bytes(), Repairs::ALL);
+    match repaired.map(|(call, _changes)| call) {
         // A new tool in `schemas/` is a compile error here until it is handled.
         Ok(Call::GetForecast(input)) => match forecast(&input) {
             Some(output) => json!(output).to_string(),

@@ -19,7 +19,7 @@ pub fn complete(request: &Value) -> Value {
         }
         _ if heard.contains("did you mean \"unit\"") => call(0, r#"{"city": "Lisbon", "da"#),
         _ if heard.contains("cut off") => {
-            call(0, r#"{"city": "Lisbon", "days": 2.0, "unit": "fahrenheit"}"#)
+            call(0, r#"{"city": "Lisbon", "days": "2", "unit": "Fahrenheit"}"#)
         }
         _ => json!({ "role": "assistant", "content": format!("The forecast is {heard}") }),
     }

@@ -2,10 +2,12 @@
 
 use std::fmt;
 
+use serde_json::Value;
 use toolgate_core::printable::Printable;
 use toolgate_core::spelling::closest;
 
-use crate::{Catalog, Tool, Violations};
+use crate::tool::arguments_text;
+use crate::{Catalog, Changes, Repairs, Tool, Violations};
 
 /// Why a generated `Call` could not be read. It displays as text that can go back to the model.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,6 +37,34 @@ impl CallError {
 pub fn unknown_tool(catalog: &Catalog, name: &str) -> CallError {
     let meant = closest(name, catalog.tools().map(Tool::name));
     CallError::UnknownTool { name: name.to_owned(), meant }
+}
+
+/// What `read` makes of a call, whose arguments are repaired if need be.
+///
+/// # Errors
+/// If there is no such tool, or with the report on the arguments.
+pub fn read_call_repaired<T>(
+    catalog: &Catalog,
+    (name, arguments): (&str, &[u8]),
+    repairs: Repairs,
+    read: fn(&str, &[u8]) -> Result<T, CallError>,
+) -> Result<(T, Changes), CallError> {
+    let tool = catalog.tool(name).ok_or_else(|| unknown_tool(catalog, name))?;
+    tool.input().read_repaired(arguments_text(arguments), repairs, |text| read(name, text))
+}
+
+/// The same for parsed arguments.
+///
+/// # Errors
+/// If there is no such tool, or with the report on the arguments.
+pub fn read_call_value_repaired<T>(
+    catalog: &Catalog,
+    (name, arguments): (&str, &Value),
+    repairs: Repairs,
+    read: fn(&str, &Value) -> Result<T, CallError>,
+) -> Result<(T, Changes), CallError> {
+    let tool = catalog.tool(name).ok_or_else(|| unknown_tool(catalog, name))?;
+    tool.input().read_value_repaired(arguments, repairs, |value| read(name, value))
 }
 
 impl From<Violations> for CallError {

@@ -33,6 +33,30 @@ macro_rules! typed_root {
                     __root().read_value(value)
                 }
 
+                /// [`from_json`](Self::from_json), after a repair if one is needed.
+                ///
+                /// # Errors
+                /// With the report on the text as it came, if it cannot be repaired.
+                #[inline]
+                pub fn from_json_repaired(
+                    text: &[u8],
+                    repairs: $crate::Repairs,
+                ) -> ::core::result::Result<(Self, $crate::Changes), $crate::Violations> {
+                    __root().read_json_repaired(text, repairs, Self::from_json)
+                }
+
+                /// [`from_value`](Self::from_value), after the repair of a copy if one is needed.
+                ///
+                /// # Errors
+                /// With the report on the value as it came, if it cannot be repaired.
+                #[inline]
+                pub fn from_value_repaired(
+                    value: &$crate::serde_json::Value,
+                    repairs: $crate::Repairs,
+                ) -> ::core::result::Result<(Self, $crate::Changes), $crate::Violations> {
+                    __root().read_value_repaired(value, repairs)
+                }
+
                 /// Checks a value that was built or changed by hand.
                 ///
                 /// # Errors
@@ -55,6 +79,7 @@ macro_rules! typed_root {
 
             // A program may use any of these without being warned of the rest.
             let _ = (<$type>::from_json, <$type>::from_value, <$type>::validate);
+            let _ = (<$type>::from_json_repaired, <$type>::from_value_repaired);
         };
     };
 }
@@ -104,6 +129,7 @@ macro_rules! typed_call {
             use $crate::__private::typed as __typed;
 
             type __Read = ::core::result::Result<$call, $crate::CallError>;
+            type __Repaired = ::core::result::Result<($call, $crate::Changes), $crate::CallError>;
             type __Arguments =
                 $crate::serde_json::Map<::std::string::String, $crate::serde_json::Value>;
 
@@ -152,6 +178,34 @@ macro_rules! typed_call {
                     Ok(read(arguments)?)
                 }
 
+                /// [`from_json`](Self::from_json), after a repair if one is needed.
+                ///
+                /// # Errors
+                /// If there is no such tool, or with the report on the arguments as they came.
+                #[inline]
+                pub fn from_json_repaired(
+                    name: &str,
+                    arguments: &[u8],
+                    repairs: $crate::Repairs,
+                ) -> __Repaired {
+                    let call = (name, arguments);
+                    __typed::read_call_repaired(&$catalog, call, repairs, Self::from_json)
+                }
+
+                /// [`from_value`](Self::from_value), after the repair of a copy if one is needed.
+                ///
+                /// # Errors
+                /// If there is no such tool, or with the report on the arguments as they came.
+                #[inline]
+                pub fn from_value_repaired(
+                    name: &str,
+                    arguments: &$crate::serde_json::Value,
+                    repairs: $crate::Repairs,
+                ) -> __Repaired {
+                    let call = (name, arguments);
+                    __typed::read_call_value_repaired(&$catalog, call, repairs, Self::from_value)
+                }
+
                 /// The tool that is called.
                 #[inline]
                 #[must_use]
@@ -192,6 +246,7 @@ macro_rules! typed_call {
             // A program may use any of these without being warned of the rest.
             let _ = ($call::from_json, $call::from_value, $call::from_arguments);
             let _ = ($call::name, $call::validate);
+            let _ = ($call::from_json_repaired, $call::from_value_repaired);
         };
     };
 }

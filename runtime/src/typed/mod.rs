@@ -15,10 +15,10 @@ use toolgate_core::decode::{from_text, from_valid, refusal};
 pub use toolgate_core::program::Types;
 pub use toolgate_core::shape::{Decoded, Members, Shape, Source, Stop, fill};
 
-pub use self::call::{CallError, unknown_tool};
+pub use self::call::{CallError, read_call_repaired, read_call_value_repaired, unknown_tool};
 pub use self::parts::{Case, Places, member, pass_tag, tag};
 use crate::tool::arguments_text;
-use crate::{Tool, Validator, Violations};
+use crate::{Changes, Repairs, Tool, Validator, Violations};
 #[cfg(feature = "schemars")]
 pub use {self::advertise::advertised, schemars};
 
@@ -64,11 +64,31 @@ impl Root {
     #[inline]
     pub fn read_json<T: Shape>(self, text: &[u8]) -> Result<T, Violations> {
         let (program, roots) = self.validator().program();
-        from_text(
-            program,
-            roots,
-            if let Self::Input(_) = self { arguments_text(text) } else { text },
-        )
+        from_text(program, roots, self.text(text))
+    }
+
+    #[inline]
+    fn text(self, text: &[u8]) -> &[u8] {
+        if let Self::Input(_) = self { arguments_text(text) } else { text }
+    }
+
+    /// Checks and reads text, which is repaired if need be.
+    pub fn read_json_repaired<T>(
+        self,
+        text: &[u8],
+        repairs: Repairs,
+        read: fn(&[u8]) -> Result<T, Violations>,
+    ) -> Result<(T, Changes), Violations> {
+        self.validator().read_repaired(self.text(text), repairs, read)
+    }
+
+    /// Checks and reads a value, which is repaired if need be.
+    pub fn read_value_repaired<T: Shape>(
+        self,
+        instance: &Value,
+        repairs: Repairs,
+    ) -> Result<(T, Changes), Violations> {
+        self.validator().read_value_repaired(instance, repairs, |it| self.read_value(it))
     }
 
     /// Checks and reads a value.

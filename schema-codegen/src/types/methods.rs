@@ -11,7 +11,7 @@ use super::names::Scope;
 use super::render::{Renderer, put, variant_names};
 
 /// What a method must not be called, since it would hide or clash with another.
-const TAKEN: [&str; 14] = [
+const TAKEN: [&str; 16] = [
     "clone",
     "clone_from",
     "default",
@@ -20,7 +20,9 @@ const TAKEN: [&str; 14] = [
     "fmt",
     "from",
     "from_json",
+    "from_json_repaired",
     "from_value",
+    "from_value_repaired",
     "into",
     "ne",
     "new",

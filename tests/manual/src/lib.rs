@@ -9,6 +9,10 @@ struct Readme;
 struct Guide;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../../docs/repair.md")]
+struct Repair;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../../docs/translation.md")]
 struct Translation;
 

@@ -4,6 +4,7 @@ mod agent;
 mod generated;
 mod others;
 mod own;
+mod repair;
 mod source;
 
 #[test]
