@@ -59,9 +59,14 @@ impl<'a> Applicable<'a> {
             if !node.possible.intersects(kind) {
                 continue;
             }
-            found.lists.extend(node.values);
-            found.objects.extend(node.object.filter(|_| kind == Types::OBJECT));
-            found.arrays.extend(node.array.filter(|_| kind == Types::ARRAY));
+            if let Some(list) = node.values {
+                found.lists.push(list);
+            }
+            match (kind, node.object, node.array) {
+                (Types::OBJECT, Some(rule), _) => found.objects.push(rule),
+                (Types::ARRAY, _, Some(rule)) => found.arrays.push(rule),
+                _ => {}
+            }
             for logic in Clause::each_for(program, node.logic, kind) {
                 match program.get(logic) {
                     Logic::Ref(node, _) => pending.push(node),
@@ -87,6 +92,7 @@ impl<'a> Applicable<'a> {
                 }
             }
         }
+        found.lists.reverse();
         found
     }
 
@@ -106,6 +112,12 @@ impl<'a> Applicable<'a> {
         let program = self.program;
         let entries = self.object_rules().flat_map(|rule| program.list(rule.members.entries));
         entries.map(|entry| entry.name).chain(self.dependency_names()).map(|it| program.text(it))
+    }
+
+    /// How many [`names`](Self::names) there are.
+    pub fn name_count(&self) -> usize {
+        let declared: usize = self.object_rules().map(|rule| rule.members.entries.len()).sum();
+        declared + self.dependency_names().count()
     }
 
     /// What it costs to ask whether it [`declares`](Self::declares) a name.
@@ -130,12 +142,15 @@ impl<'a> Applicable<'a> {
         nodes
     }
 
-    /// The strings of `enum` and `const`.
+    /// The values of `enum` and `const`.
+    pub fn listed(&self) -> impl Iterator<Item = Const> + Clone {
+        self.lists.iter().flat_map(|&list| self.program.list(self.program.get(list).listed))
+    }
+
+    /// The strings among them.
     pub fn strings(&self) -> impl Iterator<Item = &'a str> + Clone {
-        let program = self.program;
-        let listed = self.lists.iter().flat_map(|&list| program.list(program.get(list).listed));
-        listed.filter_map(|value| match value {
-            Const::String(text) => Some(program.text(text)),
+        self.listed().filter_map(|value| match value {
+            Const::String(text) => Some(self.program.text(text)),
             _ => None,
         })
     }

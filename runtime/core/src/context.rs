@@ -252,6 +252,7 @@ impl Context {
     /// Forgets every verdict, as the instance has changed. Gives about how many guards they took.
     pub(crate) fn forget(&mut self) -> usize {
         let state = self.state();
+        state.culprits = [(0, 0); CULPRITS];
         let verdicts = state.remembered.as_mut().map(|it| std::mem::take(&mut it.verdicts));
         let work = usize::try_from(std::mem::take(&mut state.work)).unwrap_or(usize::MAX);
         work.saturating_add(verdicts.map_or(0, |verdicts| 8 * verdicts.len()))

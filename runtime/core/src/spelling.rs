@@ -6,27 +6,49 @@ use smallvec::SmallVec;
 /// and the separators `_` and `-` count for nothing.
 #[must_use]
 pub fn distance(written: &str, known: &str) -> Option<usize> {
-    const LONGEST: usize = 48;
-    if written.len().max(known.len()) > LONGEST {
-        return None;
+    Tallied::new(written).distance(known)
+}
+
+const LONGEST: usize = 48;
+
+/// A word with its letters counted, to be compared with many others.
+#[derive(Clone, Copy)]
+pub(crate) struct Tallied<'a> {
+    word: &'a str,
+    count: usize,
+    /// A bit for each letter that it has.
+    set: u64,
+}
+
+impl<'a> Tallied<'a> {
+    pub fn new(word: &'a str) -> Self {
+        let (count, set) = letters(word)
+            .take(LONGEST)
+            .fold((0, 0), |(count, set), letter| (count + 1, set | 1 << (letter % 64)));
+        Self { word, count, set }
     }
-    // Each edit adds or removes at most one letter from either side, which is cheap to count.
-    let tally = |name| {
-        letters(name)
-            .fold((0_usize, 0_u64), |(count, set), letter| (count + 1, set | 1 << (letter % 64)))
-    };
-    let ((written_count, written_set), (known_count, known_set)) = (tally(written), tally(known));
-    let allowed = (written_count.max(known_count) / 3).min(3);
-    let has_more = |set: u64| (0..allowed).fold(set, |set, _| set & set.wrapping_sub(1)) != 0;
-    if written_count.abs_diff(known_count) > allowed
-        || has_more(written_set & !known_set)
-        || has_more(known_set & !written_set)
-    {
-        return None;
+
+    /// As [`distance`].
+    pub fn distance(self, known: &str) -> Option<usize> {
+        const MOST_EDITS: usize = 3;
+        if self.word.len().max(known.len()) > LONGEST || known.len() + MOST_EDITS < self.count {
+            return None;
+        }
+        // Each edit adds or removes at most one letter from either side, which is cheap to count.
+        let known = Tallied::new(known);
+        let allowed = (self.count.max(known.count) / 3).min(MOST_EDITS);
+        let has_more = |set: u64| (0..allowed).fold(set, |set, _| set & set.wrapping_sub(1)) != 0;
+        if self.count.abs_diff(known.count) > allowed
+            || has_more(self.set & !known.set)
+            || has_more(known.set & !self.set)
+        {
+            return None;
+        }
+        let [written, known] =
+            [self.word, known.word].map(|name| letters(name).collect::<SmallVec<[u8; LONGEST]>>());
+        Some(strsim::generic_damerau_levenshtein(&written, &known))
+            .filter(|&edits| edits <= allowed)
     }
-    let [written, known] =
-        [written, known].map(|name| letters(name).collect::<SmallVec<[u8; LONGEST]>>());
-    Some(strsim::generic_damerau_levenshtein(&written, &known)).filter(|&edits| edits <= allowed)
 }
 
 fn letters(name: &str) -> impl Iterator<Item = u8> {

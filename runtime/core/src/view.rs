@@ -7,7 +7,7 @@ use serde_json::{Map, Number, Value};
 use crate::types::Types;
 
 /// A parsed JSON value: `serde_json`'s, or the compact one that text is read into.
-pub trait Json: Sized + Sync {
+pub trait Json: Sized + Sync + From<Value> {
     /// What an object holds.
     type Members: Members<Self>;
 

@@ -1,5 +1,6 @@
 //! The public interface, as users call it.
 
+mod advice;
 mod misspellings;
 mod options;
 mod refusals;

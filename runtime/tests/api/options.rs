@@ -110,7 +110,7 @@ fn a_custom_format_gives_the_same_report_in_generated_code_and_in_the_fallback()
         for report in
             [validator.validate(&bad), validator.validate_json(bad.to_string().as_bytes())]
         {
-            let expected = "/day: must be a valid date\n/sku: must be a valid sku";
+            let expected = "/day: must be a valid date: YYYY-MM-DD\n/sku: must be a valid sku";
             assert_eq!(report.unwrap_err().to_string(), expected);
         }
     }

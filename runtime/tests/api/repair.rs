@@ -132,6 +132,14 @@ fn text_keeps_the_order_and_digits_that_were_not_touched() {
 }
 
 #[test]
+fn a_wide_union_is_no_obstacle() {
+    let branch = |n| json!({ "type": "object", "properties": { "kind": { "const": n }, "n": { "type": "integer" } } });
+    let schema = json!({ "oneOf": (0..300).map(branch).collect::<Value>() });
+    let (meant, _) = repaired(&schema, &json!(r#"{"kind": 299, "n": "1"}"#), Repairs::ALL).unwrap();
+    assert_eq!(meant, json!({ "kind": 299, "n": 1 }));
+}
+
+#[test]
 fn quoted_json_counts_toward_the_nesting_limit() {
     let schema = json!({ "properties": { "a": { "type": "array" } } });
     let sent = |levels| json!({ "a": "[".repeat(levels) + &"]".repeat(levels) });

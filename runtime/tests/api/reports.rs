@@ -44,7 +44,10 @@ fn each_fault_of_a_call_gets_a_plain_sentence() {
                 json!({ "q": "a", "per_page": 5 }),
                 r#"/per_page: unknown property; did you mean "perPage"?"#,
             ),
-            (json!({ "q": "a", "limit": 5, "limt": 5 }), "/limt: unknown property"),
+            (
+                json!({ "q": "a", "limit": 5, "limt": 5 }),
+                r#"/limt: unknown property; the choices are "count", "filter", "perPage", "state""#,
+            ),
             (json!({ "q": "a", "count": "many" }), "/count: must be an integer, but is a string"),
             (
                 json!({ "q": "a", "count": 1.5 }),
@@ -84,7 +87,7 @@ fn every_keyword_names_itself_and_its_place() {
             json!(1),
             "enum",
             "/enum",
-            "(root): must be one of 2, 3",
+            "(root): is not allowed",
         ),
         (
             json!({ "type": ["string", "null"] }),
@@ -119,14 +122,14 @@ fn every_keyword_names_itself_and_its_place() {
             json!(256),
             "format",
             "/format",
-            "(root): must fit the type uint8",
+            "(root): must fit the type uint8: an integer from 0 to 255",
         ),
         (
             json!({ "format": "date" }),
             json!("x"),
             "format",
             "/format",
-            "(root): must be a valid date",
+            "(root): must be a valid date: YYYY-MM-DD",
         ),
         (
             json!({ "minLength": 2 }),

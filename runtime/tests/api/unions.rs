@@ -39,7 +39,10 @@ fn a_union_without_a_tag_goes_by_type_and_then_by_closeness() {
         &schema,
         &[
             (json!(1), "(root): must be an object, an array or a string, but is a number"),
-            (json!("there"), r#"(root): must match the pattern ^@, or must be "here""#),
+            (
+                json!("there"),
+                r#"(root): must match the pattern ^@, or must be "here", or must be an array, or must be an object with "address" or with "x" and "y""#,
+            ),
             (json!({ "x": 1 }), "(root): missing required property \"y\""),
             (json!([{ "x": 1, "y": null }]), "/0/y: must be a number, but is null"),
             (json!(["a", "b", 3]), "/2: must be a string, but is a number"),

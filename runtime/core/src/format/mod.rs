@@ -46,6 +46,8 @@ pub enum Formats {
 pub struct Format {
     /// The name as a schema writes it, such as `date-time`.
     pub name: &'static str,
+    /// What a value looks like, for a report. It is empty for a custom format.
+    pub(crate) form: &'static str,
     check: Check,
 }
 
@@ -61,13 +63,13 @@ impl Format {
     /// A format of strings that the user's function checks.
     #[must_use]
     pub const fn custom(name: &'static str, check: fn(&str) -> bool) -> Self {
-        Self { name, check: Check::String(check) }
+        Self { name, form: "", check: Check::String(check) }
     }
 
     /// What stands for a custom format in the code generator, which numbers them.
     #[must_use]
     pub const fn deferred(index: usize) -> Self {
-        Self { name: "", check: Check::Deferred(index) }
+        Self { name: "", form: "", check: Check::Deferred(index) }
     }
 
     /// The number of a [`deferred`](Self::deferred) format.
@@ -132,11 +134,11 @@ impl Hash for Format {
 }
 
 macro_rules! formats {
-    ($($(#[doc = $doc:literal])* $(#[cfg($when:meta)])? $item:ident = $name:literal, $governs:ident($check:expr);)*) => {
+    ($($(#[doc = $doc:literal])* $(#[cfg($when:meta)])? $item:ident = $name:literal, $governs:ident($check:expr), $form:literal;)*) => {
         $(
             $(#[doc = $doc])*
             $(#[cfg($when)])?
-            pub static $item: Format = Format { name: $name, check: Check::$governs($check) };
+            pub static $item: Format = Format { name: $name, form: $form, check: Check::$governs($check) };
         )*
 
         /// The format of this name, if it has a checker.
@@ -152,84 +154,101 @@ macro_rules! formats {
 
 formats! {
     /// A date and a time with its offset, by RFC 3339.
-    DATE_TIME = "date-time", String(time::is_date_time);
+    DATE_TIME = "date-time", String(time::is_date_time),
+        "YYYY-MM-DDThh:mm:ss and an offset, which is Z, +hh:mm or -hh:mm";
     /// A calendar date, by RFC 3339.
-    DATE = "date", String(time::is_date);
+    DATE = "date", String(time::is_date), "YYYY-MM-DD";
     /// A time with its offset, by RFC 3339.
-    TIME = "time", String(time::is_time);
+    TIME = "time", String(time::is_time), "hh:mm:ss and an offset, which is Z, +hh:mm or -hh:mm";
     /// A date and a time with no offset, as schemars has it.
-    PARTIAL_DATE_TIME = "partial-date-time", String(time::is_partial_date_time);
+    PARTIAL_DATE_TIME = "partial-date-time", String(time::is_partial_date_time),
+        "YYYY-MM-DDThh:mm:ss, with no offset";
     /// A time with no offset, by RFC 3339.
-    PARTIAL_TIME = "partial-time", String(time::is_partial_time);
+    PARTIAL_TIME = "partial-time", String(time::is_partial_time), "hh:mm:ss, with no offset";
     /// A date and a time with its offset and its time zone, by RFC 9557.
-    ZONED_DATE_TIME = "zoned-date-time", String(time::is_zoned_date_time);
+    ZONED_DATE_TIME = "zoned-date-time", String(time::is_zoned_date_time),
+        "YYYY-MM-DDThh:mm:ss+hh:mm[Area/City], with both offset and zone";
     /// A duration, by appendix A of RFC 3339.
-    DURATION = "duration", String(time::is_duration);
+    DURATION = "duration", String(time::is_duration),
+        "PnYnMnDTnHnMnS or PnW, in whole units and with none skipped, as in P3D or PT1H30M";
     /// A mailbox, by RFC 5321.
-    EMAIL = "email", String(email::is_email);
+    EMAIL = "email", String(email::is_email), "name@example.com, with no display name";
     /// An internationalised mailbox, by RFC 6531.
     #[cfg(feature = "unicode-formats")]
-    IDN_EMAIL = "idn-email", String(idn::is_idn_email);
+    IDN_EMAIL = "idn-email", String(idn::is_idn_email), "name@example.com, with no display name";
     /// A host name, by RFC 1123, whose `xn--` labels are valid by RFC 5891.
     #[cfg(feature = "unicode-formats")]
-    HOSTNAME = "hostname", String(idn::is_hostname);
+    HOSTNAME = "hostname", String(idn::is_hostname),
+        "letters, digits and hyphens between dots, with no scheme or port";
     /// A host name that may be internationalised, by RFC 5890.
     #[cfg(feature = "unicode-formats")]
-    IDN_HOSTNAME = "idn-hostname", String(idn::is_idn_hostname);
+    IDN_HOSTNAME = "idn-hostname", String(idn::is_idn_hostname),
+        "labels between dots, with no scheme or port";
     /// Four decimal octets, without leading zeros.
-    IPV4 = "ipv4", String(host::is_ipv4);
+    IPV4 = "ipv4", String(host::is_ipv4), "four numbers from 0 to 255 between dots";
     /// An IPv6 address, by RFC 4291.
-    IPV6 = "ipv6", String(host::is_ipv6);
+    IPV6 = "ipv6", String(host::is_ipv6), "groups of hex digits between colons, as in 2001:db8::1";
     /// An address of either version.
-    IP = "ip", String(|text| host::is_ipv4(text) || host::is_ipv6(text));
+    IP = "ip", String(|text| host::is_ipv4(text) || host::is_ipv6(text)),
+        "an IPv4 or IPv6 address, with no port or prefix length";
     /// A URI with a scheme, by RFC 3986.
-    URI = "uri", String(|text| Uri::parse(text).is_ok());
+    URI = "uri", String(|text| Uri::parse(text).is_ok()),
+        "a scheme first, as in https://example.com/a, with spaces and non-ASCII percent-encoded";
     /// A URI or a relative reference, by RFC 3986.
-    URI_REFERENCE = "uri-reference", String(|text| UriRef::parse(text).is_ok());
+    URI_REFERENCE = "uri-reference", String(|text| UriRef::parse(text).is_ok()),
+        "a URI or a relative path, with spaces and non-ASCII percent-encoded";
     /// An IRI with a scheme, by RFC 3987.
-    IRI = "iri", String(|text| Iri::parse(text).is_ok());
+    IRI = "iri", String(|text| Iri::parse(text).is_ok()),
+        "a scheme first, as in https://example.com/a, with spaces percent-encoded";
     /// An IRI or a relative reference, by RFC 3987.
-    IRI_REFERENCE = "iri-reference", String(|text| IriRef::parse(text).is_ok());
+    IRI_REFERENCE = "iri-reference", String(|text| IriRef::parse(text).is_ok()),
+        "an IRI or a relative path, with spaces percent-encoded";
     /// A URI template of any level, by RFC 6570.
-    URI_TEMPLATE = "uri-template", String(template::is_uri_template);
+    URI_TEMPLATE = "uri-template", String(template::is_uri_template),
+        "a URI with variables in braces, as in /users/{id}";
     /// A hyphenated UUID of any version and variant.
-    UUID = "uuid", String(is_uuid);
+    UUID = "uuid", String(is_uuid), "hex digits in groups of 8-4-4-4-12";
     /// A JSON Pointer, by RFC 6901.
-    JSON_POINTER = "json-pointer", String(pointer::is_json_pointer);
+    JSON_POINTER = "json-pointer", String(pointer::is_json_pointer),
+        "each step after a slash, as in /a/0, with ~0 for ~ and ~1 for /";
     /// A number of levels up, followed by a JSON Pointer or `#`.
-    RELATIVE_JSON_POINTER = "relative-json-pointer", String(pointer::is_relative_json_pointer);
+    RELATIVE_JSON_POINTER = "relative-json-pointer", String(pointer::is_relative_json_pointer),
+        "a number of levels up and then a pointer or #, as in 1/a";
     /// A regular expression that ECMA-262 accepts with the `u` flag.
     #[cfg(feature = "unicode-formats")]
-    REGEX = "regex", String(regex::is_regex);
+    REGEX = "regex", String(regex::is_regex), "ECMA-262 syntax, with no slashes or flags around it";
 
     /// An integer that fits `i8`.
-    INT8 = "int8", Number(width::fits::<i8>);
+    INT8 = "int8", Number(width::fits::<i8>), "an integer from -128 to 127";
     /// An integer that fits `i16`.
-    INT16 = "int16", Number(width::fits::<i16>);
+    INT16 = "int16", Number(width::fits::<i16>), "an integer from -32768 to 32767";
     /// An integer that fits `i32`.
-    INT32 = "int32", Number(width::fits::<i32>);
+    INT32 = "int32", Number(width::fits::<i32>), "an integer from -2147483648 to 2147483647";
     /// An integer that fits `i64`.
-    INT64 = "int64", Number(width::fits::<i64>);
+    INT64 = "int64", Number(width::fits::<i64>),
+        "an integer from -9223372036854775808 to 9223372036854775807";
     /// An integer that fits `i128`.
-    INT128 = "int128", Number(width::fits_i128);
+    INT128 = "int128", Number(width::fits_i128), "an integer above -2^127 and below 2^127";
     /// An integer that fits `i64`, whatever the target's pointer width.
-    INT = "int", Number(width::fits::<i64>);
+    INT = "int", Number(width::fits::<i64>),
+        "an integer from -9223372036854775808 to 9223372036854775807";
     /// An integer that fits `u8`.
-    UINT8 = "uint8", Number(width::fits::<u8>);
+    UINT8 = "uint8", Number(width::fits::<u8>), "an integer from 0 to 255";
     /// An integer that fits `u16`.
-    UINT16 = "uint16", Number(width::fits::<u16>);
+    UINT16 = "uint16", Number(width::fits::<u16>), "an integer from 0 to 65535";
     /// An integer that fits `u32`.
-    UINT32 = "uint32", Number(width::fits::<u32>);
+    UINT32 = "uint32", Number(width::fits::<u32>), "an integer from 0 to 4294967295";
     /// An integer that fits `u64`.
-    UINT64 = "uint64", Number(width::fits::<u64>);
+    UINT64 = "uint64", Number(width::fits::<u64>), "an integer from 0 to 18446744073709551615";
     /// An integer that fits `u128`.
-    UINT128 = "uint128", Number(width::fits_u128);
+    UINT128 = "uint128", Number(width::fits_u128), "an integer from 0 and below 2^128";
     /// An integer that fits `u64`, whatever the target's pointer width.
-    UINT = "uint", Number(width::fits::<u64>);
+    UINT = "uint", Number(width::fits::<u64>), "an integer from 0 to 18446744073709551615";
     /// A number that rounds to a finite `f32`.
-    FLOAT = "float", Number(width::fits_f32);
+    FLOAT = "float", Number(width::fits_f32), "a number from -3.4028235e38 to 3.4028235e38";
     /// A number that rounds to a finite `f64`.
-    DOUBLE = "double", Number(width::fits_f64);
+    DOUBLE = "double", Number(width::fits_f64),
+        "a number from -1.7976931348623157e308 to 1.7976931348623157e308";
 }
 
 fn is_uuid(text: &str) -> bool {

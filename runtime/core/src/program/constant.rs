@@ -1,5 +1,7 @@
 //! The values of `enum` and `const`.
 
+use serde_json::{Number, Value};
+
 use super::record::{Record, record};
 use super::{List, Program, Table, Text, Types};
 use crate::equality::Digest;
@@ -41,6 +43,24 @@ impl Const {
             Self::String(_) => Types::STRING,
             Self::Array(_) => Types::ARRAY,
             Self::Object(_) => Types::OBJECT,
+        }
+    }
+
+    pub(crate) fn to_value(self, program: &Program) -> Value {
+        match self {
+            Self::Null => Value::Null,
+            Self::Bool(flag) => flag.into(),
+            Self::Number(Num::Int(integer)) => Number::from_i128(integer).into(),
+            Self::Number(Num::Float(float)) => float.into(),
+            Self::String(text) => program.text(text).into(),
+            Self::Array(items) => program.list(items).map(|item| item.to_value(program)).collect(),
+            Self::Object(members) => {
+                let mut object = serde_json::Map::new();
+                for Named { name, value } in program.list(members) {
+                    object.insert(program.text(name).to_owned(), value.to_value(program));
+                }
+                object.into()
+            }
         }
     }
 

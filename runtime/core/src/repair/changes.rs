@@ -99,7 +99,8 @@ pub struct Changes(SmallVec<[Change; 1]>);
 
 impl Changes {
     pub(super) fn of<'a>(edits: impl IntoIterator<Item = Edit<'a>>) -> Self {
-        let mut changes: SmallVec<[_; 1]> = edits.into_iter().map(Change::of).collect();
+        let mut changes = SmallVec::<[_; 1]>::new();
+        edits.into_iter().for_each(|edit| changes.push(Change::of(edit)));
         // The order in which members were met depends on `serde_json`'s features.
         changes.sort_by(|one, other| one.path.cmp(&other.path));
         Self(changes)
@@ -136,7 +137,10 @@ impl fmt::Display for Changes {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const MOST_SHOWN: usize = 20;
         for (index, change) in self.iter().take(MOST_SHOWN).enumerate() {
-            write!(f, "{}{change}", if index > 0 { "; " } else { "" })?;
+            if index > 0 {
+                f.write_str("; ")?;
+            }
+            fmt::Display::fmt(change, f)?;
         }
         match self.len().saturating_sub(MOST_SHOWN) {
             0 => Ok(()),

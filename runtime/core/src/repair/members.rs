@@ -9,7 +9,7 @@ use super::mender::{Mender, Outcome, Role, Site, is_container};
 use crate::applicable::Nodes;
 use crate::interpret::Interpreter;
 use crate::member::Schemas;
-use crate::program::{At, Claim, Dependency, NodeId, ObjectRule, Types, Unevaluated};
+use crate::program::{At, Claim, Dependency, Member, NodeId, ObjectRule, Types, Unevaluated};
 use crate::report::bulk::VALUES_TO_A_NODE;
 use crate::report::location::Segment;
 use crate::report::strays::{Search, Sought};
@@ -17,7 +17,10 @@ use crate::report::{is_empty_value, sole_respelling};
 use crate::respelling::is_respelling;
 use crate::view::{Json, Members};
 
-impl Mender<'_, '_> {
+type Suspects<'v> = SmallVec<[(&'v str, &'v mut Value, Member); 4]>;
+type Names<'a> = SmallVec<[&'a str; 4]>;
+
+impl<'a> Mender<'a, '_> {
     /// Mends each of the `items` under the schema that `schema_of` gives it.
     pub fn items(
         &mut self,
@@ -35,31 +38,116 @@ impl Mender<'_, '_> {
 
     #[inline(never)]
     pub fn object(&mut self, place: At<ObjectRule>, value: &mut Value, site: &Site<'_>) -> Outcome {
-        let (program, rule) = (self.program, self.program.get(place));
+        let (program, rule) = (self.program, self.program.reader(place));
+        let (mut empty, mut may_rename) = (Names::new(), true);
+        let outcome = loop {
+            let Value::Object(members) = value else { return Outcome::Stuck };
+            let mut suspects = Suspects::new();
+            let (is_complete, has_strangers) = self.survey(place, members, site, &mut suspects);
+            if !(may_rename && has_strangers) || is_complete && rule().unlisted == NodeId::ANY {
+                if !is_complete {
+                    return Outcome::Stuck;
+                }
+                break self.suspects(place, &mut suspects, site, &mut empty);
+            }
+            drop(suspects);
+            let before = self.edits.len();
+            let is_hopeless =
+                || rule().unlisted == NodeId::NEVER && site.schema.object() == Some(place);
+            let outcome = self.rename(value, site, &mut |mender, name, member, meant| {
+                program.list(rule().required).any(|required| program.text(required) == meant)
+                    || !mender.member_holds(place, name, member, site)
+            });
+            if outcome != Outcome::Mended {
+                return outcome;
+            } else if self.edits.len() == before && (!is_complete || is_hopeless()) {
+                return Outcome::Stuck;
+            }
+            may_rename = false;
+        };
+        for name in empty {
+            self.edit(Repairs::EMPTY_OPTIONAL, Action::Drop { name, held: None }, value, site);
+        }
+        outcome
+    }
+
+    /// Finds the members that may be at fault. Tells whether the required ones are all there, and
+    /// whether the rule knows nothing of some other.
+    fn survey<'v>(
+        &mut self,
+        place: At<ObjectRule>,
+        members: &'v mut Map<String, Value>,
+        site: &Site<'_>,
+        suspects: &mut Suspects<'v>,
+    ) -> (bool, bool) {
+        let (program, rule) = (self.program, self.program.reader(place));
+        self.spent += members.len() / VALUES_TO_A_NODE;
+        let passed = self.cx.passed(members.values(), place, site.depth);
+        let is_complete = !rule().needs_more_than_a_pass
+            || Interpreter { program }.has_unmasked::<Value>(place, members);
         let (mut found, mut has_strangers) = (0, false);
-        for name in value.as_object().into_iter().flat_map(Map::keys) {
-            match rule.members.get(program, name) {
-                Some(member) => found |= member.required_bit,
-                None => has_strangers = true,
+        for (position, (name, value)) in members.iter_mut().enumerate() {
+            let known = rule().members.get(program, name);
+            let member = known.unwrap_or(rule().stranger());
+            (found, has_strangers) =
+                (found | member.required_bit, has_strangers || known.is_none());
+            let is_valid = position < passed
+                || value.is_covered_by(member.only.plain())
+                || member.only != NodeId::BY_NAME
+                    && !is_container(value)
+                    && self.holds(member.only, value, site.depth + 1);
+            if !is_valid {
+                suspects.push((name, value, member));
             }
         }
-        let mut outcome = Outcome::Mended;
-        let is_complete = found == rule.required_mask && !rule.needs_more_than_a_pass;
-        if has_strangers && !(is_complete && rule.unlisted == NodeId::ANY) {
-            outcome = self.rename(value, site, &mut |mender, name, member, meant| {
-                let is_required =
-                    || program.list(rule.required).any(|it| program.text(it) == meant);
-                is_required() || !mender.member_holds(place, name, member, site)
-            });
-        }
-        let has = |name| value.get(program.text(name)).is_some();
-        if outcome == Outcome::Mended && !is_complete && !program.list(rule.required).all(has) {
-            return Outcome::Stuck;
-        }
-        // A trial is soonest over at a tag. Otherwise containers go first, while it is still known
-        // which of them failed.
-        let order = if self.trials > 0 { [false, true] } else { [true, false] };
-        outcome.and_each(order, |containers| self.members(&rule, containers, value, site))
+        (is_complete && found == rule().required_mask, has_strangers)
+    }
+
+    /// Mends the `suspects`, except those that are to go, which it adds to `empty`.
+    fn suspects(
+        &mut self,
+        place: At<ObjectRule>,
+        suspects: &mut Suspects<'_>,
+        site: &Site<'_>,
+        empty: &mut Names<'a>,
+    ) -> Outcome {
+        // A hopeless object mostly shows it in a plain member. But an edit makes the context forget
+        // which containers failed, and a deep instance would be judged anew at every level.
+        const DEEP: u32 = 4;
+        let containers_go_first = self.trials == 0 && site.depth >= DEEP;
+        let (program, rule) = (self.program, self.program.reader(place));
+        let mut mend = |(name, value, member): &mut (&str, &mut Value, Member)| {
+            let mut nodes = Nodes::new();
+            if member.only == NodeId::BY_NAME {
+                let rule = rule();
+                let mut schemas = Schemas::new(program, &rule, name, member.declared());
+                nodes.extend(std::iter::from_fn(|| Some(schemas.next(self.cx)?.1)));
+            } else {
+                nodes.push(member.only);
+            }
+            if member.required_bit == 0
+                && is_empty_value(value.view())
+                && self.repairs.contains(Repairs::EMPTY_OPTIONAL)
+                && !nodes.iter().all(|&node| self.is_settled(node, value, site))
+                && let Some(declared) =
+                    rule().members.name(program, name).or_else(|| self.declared(name, site))
+            {
+                empty.push(declared);
+                return Outcome::Mended;
+            }
+            Outcome::Mended.and_each(&nodes, |&node| self.member(node, name, value, site))
+        };
+        Outcome::Mended.and_each([containers_go_first, !containers_go_first], |containers| {
+            let chosen = suspects.iter_mut().filter(|(_, it, _)| is_container(it) == containers);
+            Outcome::Mended.and_each(chosen, &mut mend)
+        })
+    }
+
+    /// The schema's own copy of `name`, if any branch of the object at `site` declares it.
+    #[cold]
+    fn declared(&mut self, name: &str, site: &Site<'_>) -> Option<&'a str> {
+        let (program, known) = (self.program, self.applicable(&[site.schema], Types::OBJECT));
+        known.object_rules().find_map(|rule| rule.members.name(program, name))
     }
 
     fn member_holds(
@@ -72,47 +160,6 @@ impl Mender<'_, '_> {
         let interpreter = Interpreter { program: self.program };
         let holds = |node, cx: &mut _| interpreter.child_holds(node, value, cx, site.depth);
         interpreter.member::<Value>(rule, name, self.cx, holds).is_some()
-    }
-
-    /// Mends the members that are `containers`, or those that are not.
-    fn members(
-        &mut self,
-        rule: &ObjectRule,
-        containers: bool,
-        value: &mut Value,
-        site: &Site<'_>,
-    ) -> Outcome {
-        let (program, Value::Object(members)) = (self.program, &mut *value) else {
-            return Outcome::Stuck;
-        };
-        self.spent += members.len() / VALUES_TO_A_NODE;
-        let mut empty = SmallVec::<[&str; 4]>::new();
-        let chosen = members.iter_mut().filter(|(_, value)| is_container(value) == containers);
-        let outcome = Outcome::Mended.and_each(chosen, |(name, value)| {
-            let member = rule.member(program, name);
-            if value.is_covered_by(member.only.plain()) {
-                return Outcome::Mended;
-            }
-            let mut nodes = Nodes::new();
-            let mut schemas = Schemas::new(program, rule, name, member.declared());
-            while let Some((_, node)) = schemas.next(self.cx) {
-                nodes.push(node);
-            }
-            if member.required_bit == 0
-                && is_empty_value(value.view())
-                && self.repairs.contains(Repairs::EMPTY_OPTIONAL)
-                && !nodes.iter().all(|&node| self.is_settled(node, value, site))
-                && let Some(declared) = rule.members.name(program, name)
-            {
-                empty.push(declared);
-                return Outcome::Mended;
-            }
-            Outcome::Mended.and_each(nodes, |node| self.member(node, name, value, site))
-        });
-        for name in empty {
-            self.edit(Repairs::EMPTY_OPTIONAL, Action::Drop { name, held: None }, value, site);
-        }
-        outcome
     }
 
     #[inline]
@@ -134,14 +181,15 @@ impl Mender<'_, '_> {
             return Outcome::Mended;
         };
         let known = self.applicable(&[site.schema], Types::OBJECT);
-        let cost = known.names().count().div_ceil(4);
+        let cost = known.name_count().div_ceil(4);
         let mut renames = SmallVec::<[_; 2]>::new();
         for (name, member) in members {
-            self.spent += cost;
+            let is_undeclared = !known.declares(name);
+            self.spent += if is_undeclared { cost } else { known.look_up_cost() };
             if self.is_spent() {
                 return Outcome::Stuck;
             }
-            if !known.declares(name)
+            if is_undeclared
                 && let Some(to) = sole_respelling(name, known.names())
                 && !members.has(to)
                 && is_at_fault(self, name, member, to)

@@ -93,7 +93,7 @@ impl<'a, 'c> Mender<'a, 'c> {
     }
 
     pub fn outline(&mut self) -> Outline<'_> {
-        Outline::new(self.program, &mut self.spent)
+        Outline::new(self.program, &mut self.spent).thorough()
     }
 
     pub fn applicable(&mut self, nodes: &[NodeId], kind: Types) -> Applicable<'a> {
@@ -128,6 +128,9 @@ impl<'a, 'c> Mender<'a, 'c> {
 
     /// Takes back all but the first `kept` edits, which lie within `value`, and gives them.
     pub fn take_back(&mut self, kept: usize, value: &mut Value, depth: u32) -> Edits<'a> {
+        if self.edits.len() == kept {
+            return Edits::new();
+        }
         let mut edits: Edits<'a> = self.edits.drain(kept..).collect();
         for edit in edits.iter_mut().rev() {
             let target = edit.target(value, depth);

@@ -71,7 +71,8 @@ impl<'a> Repairer<'a> {
         drop(parsed);
         let mut value = serde_json::from_slice(text).map_err(|error| malformed(&error))?;
         let mut edits = self.edit(&mut value, is_valid)?;
-        let repaired = rewrite::rewrite(text, value, &mut edits);
+        let repaired = rewrite::rewrite(text, &mut value, &mut edits);
+        let repaired = repaired.ok_or_else(|| self.report(&value, is_valid))?;
         Ok((repaired.into(), Changes::of(edits)))
     }
 

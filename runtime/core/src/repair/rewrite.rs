@@ -6,20 +6,19 @@ use super::edit::{Action, Edit};
 use super::kinds::Repairs;
 use crate::scan::Written;
 
-/// `text` on one line, with the `edits` that turned its value into `repaired`.
-pub(super) fn rewrite(text: &[u8], mut repaired: Value, edits: &mut [Edit<'_>]) -> Vec<u8> {
+/// Takes back the `edits` that `value` has had, and gives its `text` with them, on one line.
+///
+/// None if the two differ, as they can where the text has a key that `serde_json` reserves.
+pub(super) fn rewrite(text: &[u8], value: &mut Value, edits: &mut [Edit<'_>]) -> Option<Vec<u8>> {
     // An edit that is taken back holds the value that it brought.
     for edit in edits.iter_mut().rev() {
-        let target = edit.target(&mut repaired, 0);
+        let target = edit.target(value, 0);
         edit.action.undo(target);
     }
-    let mut out = Vec::with_capacity(text.len());
-    let edited = Written::read(text).and_then(|mut tree| {
-        edits.iter().try_for_each(|edit| apply(edit, tree.at(&edit.pointer)?))?;
-        Some(tree)
-    });
-    edited.expect("the text was parsed, and its value edited, in the same way").write(&mut out);
-    out
+    let (mut tree, mut out) = (Written::read(text)?, Vec::with_capacity(text.len()));
+    edits.iter().try_for_each(|edit| apply(edit, tree.at(&edit.pointer)?))?;
+    tree.write(&mut out);
+    Some(out)
 }
 
 fn apply(edit: &Edit<'_>, target: &mut Written) -> Option<()> {

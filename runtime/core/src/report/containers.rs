@@ -6,12 +6,13 @@ use super::explain::{Explainer, Site};
 use super::fault::Fault;
 use super::location::Segment;
 use super::outline::Rules;
+use super::slips::is_empty_value;
+use super::wording;
 use crate::equality::first_repeat;
 use crate::member::{Giver, Schemas};
 use crate::program::{
     ArrayRule, At, Logic, Member, NodeId, ObjectRule, Program, Unevaluated, Words,
 };
-use crate::spelling;
 use crate::view::{Json, Members, View};
 
 /// A member or item, with the way to it from its container.
@@ -82,10 +83,12 @@ impl<'a> Explainer<'a> {
         let (program, rule) = (self.program, self.program.reader(place));
         // One quick pass sets aside the members that may be at fault.
         let (mut suspects, mut found) = (SmallVec::<[_; 8]>::new(), 0);
+        let mut has_strangers = false;
         let passed = self.cx.passed(members.each().map(|(_, value)| value), place, site.depth);
         for (position, (name, value)) in members.each().enumerate() {
             let glanced = rule().glance(program, name.as_bytes(), Words::of(name.as_bytes()));
             found |= glanced.required_bit;
+            has_strangers |= glanced.declared().is_none();
             if glanced.only == NodeId::BY_NAME
                 || position >= passed && !self.is_settled(glanced.only, value, site)
             {
@@ -101,18 +104,18 @@ impl<'a> Explainer<'a> {
                     continue;
                 }
                 if self.cx.limit().is_some() {
-                    return self.member(place, (name, (value, member)), members, site);
+                    return self.member(place, (name, (value, member)), site);
                 }
                 suspects.push((name, (value, member)));
             }
         }
         if found != rule().required_mask || rule().needs_more_than_a_pass {
-            self.absences(place, found, members, site);
+            self.absences(place, (found, has_strangers), members, site);
         }
         // The map's own order depends on `serde_json`'s features.
         sort_by_name(&mut suspects);
         for &suspect in &suspects {
-            self.member(place, suspect, members, site);
+            self.member(place, suspect, site);
             if self.check_limit(site) {
                 return;
             }
@@ -124,7 +127,7 @@ impl<'a> Explainer<'a> {
     fn absences<J: Json>(
         &mut self,
         rule: At<ObjectRule>,
-        found: u64,
+        (found, has_strangers): (u64, bool),
         members: &J::Members,
         site: &Site<'a, '_, J>,
     ) {
@@ -135,8 +138,9 @@ impl<'a> Explainer<'a> {
             } else {
                 members.has(program.text(name))
             };
-            if !is_there {
-                self.fault(site, Fault::Missing(name));
+            if !is_there && (self.trial.is_some() || self.has_heard_missing != Some(site.address)) {
+                let advice = has_strangers.then(|| self.on_missing(program.text(name), site));
+                self.advising(advice.flatten(), |this| this.fault(site, Fault::Missing(name)));
             }
         }
         if (members.count() as u64) < rule.length.min {
@@ -152,15 +156,34 @@ impl<'a> Explainer<'a> {
         &mut self,
         place: At<ObjectRule>,
         (name, (value, member)): (&'a str, (&'a J, Member)),
-        siblings: &J::Members,
+        site: &Site<'a, '_, J>,
+    ) {
+        let rule = self.program.get(place);
+        let overlaps = u32::from(rule.names != NodeId::ANY || !rule.patterns.is_empty());
+        self.overlaps += overlaps;
+        let may_go = is_empty_value(value.view())
+            && member.declared().is_some()
+            && self.trial.is_none()
+            && self.may_omit(name, place, site);
+        self.advising(may_go.then_some(wording::LEAVE_IT_OUT.into()), |this| {
+            this.schemas_of_member(place, (name, (value, member)), site);
+        });
+        self.overlaps -= overlaps;
+    }
+
+    #[inline]
+    fn schemas_of_member<J: Json>(
+        &mut self,
+        place: At<ObjectRule>,
+        (name, (value, member)): (&'a str, (&'a J, Member)),
         site: &Site<'a, '_, J>,
     ) {
         let (program, rule) = (self.program, self.program.get(place));
         let child = (Segment::Name(name), value);
         if rule.names != NodeId::ANY {
             let (path, address) = (&site.path.then(child.0), name.as_ptr().addr());
-            let site =
-                &Site { value: View::<J>::String(name), path, address, is_name: true, ..*site };
+            let (value, node) = (View::<J>::String(name), rule.names);
+            let site = &Site { value, path, address, is_name: true, node, outer: None, ..*site };
             self.inner(rule.names, site, &[Segment::Keyword("propertyNames")]);
         }
         let mut schemas = Schemas::new(program, &rule, name, member.declared());
@@ -178,8 +201,9 @@ impl<'a> Explainer<'a> {
                     self.child(node, child, site, &[Segment::Keyword("patternProperties"), source]);
                 }
                 Giver::AdditionalProperties => {
-                    let fault = || unknown::<J>(program, name, &[place], siblings);
-                    self.leftover("additionalProperties", node, child, site, fault);
+                    self.leftover("additionalProperties", node, child, site, |this, at| {
+                        this.unknown(name, &[place], site, at);
+                    });
                 }
             }
         }
@@ -206,20 +230,30 @@ impl<'a> Explainer<'a> {
         if let View::Object(members) = site.value {
             let mut rules = Rules::new();
             self.outline().rules(owner, true, &mut rules);
+            // The properties of a branch that the object does not satisfy would be left over too.
+            let mut in_play = rules.clone();
+            in_play.retain(|rule| {
+                let mut names = program.get(*rule).properties(program);
+                self.trial.is_none()
+                    && names.all(|(it, _)| interpreter.covers_member::<J>(&claims, it, self.cx))
+            });
             let mut sorted: Vec<_> = members.each().collect();
             sort_by_name(&mut sorted);
             for (name, value) in sorted {
                 if !interpreter.covers_member::<J>(&claims, name, self.cx)
                     && !self.is_settled(rule.rest, value, site)
                 {
-                    let fault = || unknown::<J>(program, name, &rules, members);
-                    self.leftover(
-                        "unevaluatedProperties",
-                        rule.rest,
-                        (Segment::Name(name), value),
-                        site,
-                        fault,
-                    );
+                    let child = (Segment::Name(name), value);
+                    self.leftover("unevaluatedProperties", rule.rest, child, site, |this, at| {
+                        let declares = |&rule| {
+                            program.get::<ObjectRule>(rule).property(program, name).is_some()
+                        };
+                        if rules.iter().any(declares) {
+                            this.state(at, &Fault::OfAnotherBranch);
+                        } else {
+                            this.unknown(name, &in_play, site, at);
+                        }
+                    });
                     if self.check_limit(site) {
                         return;
                     }
@@ -235,7 +269,7 @@ impl<'a> Explainer<'a> {
                         rule.rest,
                         (Segment::Index(index), item),
                         site,
-                        || Fault::Forbidden,
+                        |this, at| this.state(at, &Fault::Forbidden),
                     );
                     if self.check_limit(site) {
                         return;
@@ -259,6 +293,8 @@ impl<'a> Explainer<'a> {
             path: &site.path.then(segment),
             depth: site.depth + 1,
             address: std::ptr::from_ref(value).addr(),
+            node,
+            outer: Some(site),
             ..*site
         };
         self.inner(node, site, segments);
@@ -285,28 +321,21 @@ impl<'a> Explainer<'a> {
                 && self.cx.limit().is_none()
     }
 
-    /// Explains a child that no other keyword speaks of. If none is allowed, its fault is `unknown`.
+    /// Explains a child that no other keyword speaks of. If none is allowed, `refuse` says so.
     fn leftover<J: Json>(
         &mut self,
         keyword: &'static str,
         node: NodeId,
         child: Child<'a, '_, J>,
         site: &Site<'a, '_, J>,
-        unknown: impl FnOnce() -> Fault<'a>,
+        refuse: impl FnOnce(&mut Self, &Site<'a, '_, J>),
     ) {
         let segment = Segment::Keyword(keyword);
         if node != NodeId::NEVER {
             return self.child(node, child, site, &[segment]);
         }
-        // A trial has no use for a hint, which costs a look at every known name.
-        let fault = match child.0 {
-            Segment::Name(_) if self.trial.is_some() => Fault::Unknown { meant: None },
-            _ => unknown(),
-        };
-        self.state(
-            &Site { path: &site.path.then(child.0), schema: &site.schema.then(segment), ..*site },
-            &fault,
-        );
+        let (path, schema) = (&site.path.then(child.0), &site.schema.then(segment));
+        refuse(self, &Site { path, schema, ..*site });
     }
 }
 
@@ -317,22 +346,4 @@ fn search(program: &Program, rule: At<ObjectRule>, name: &str) -> Member {
 
 fn sort_by_name<T>(members: &mut [(&str, T)]) {
     members.sort_unstable_by_key(|&(name, _)| name);
-}
-
-/// The fault of a member called `name`, which none of the `rules` that apply allows.
-fn unknown<'a, J: Json>(
-    program: &'a Program,
-    name: &str,
-    rules: &[At<ObjectRule>],
-    siblings: &J::Members,
-) -> Fault<'a> {
-    let rules = rules.iter().map(|&rule| program.get(rule));
-    if rules.clone().any(|rule| rule.property(program, name).is_some()) {
-        return Fault::OfAnotherBranch;
-    }
-    let known = rules.flat_map(|rule| rule.properties(program));
-    let near = known.filter_map(|(known, _)| Some((spelling::distance(name, known)?, known)));
-    Fault::Unknown {
-        meant: near.filter(|(_, known)| !siblings.has(known)).min().map(|(_, known)| known),
-    }
 }

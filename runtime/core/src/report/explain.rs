@@ -5,6 +5,7 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::advice::Postscript;
 use super::fault::{Fault, Listed, Negated};
 use super::location::{PATH_BYTES, Segment, Trail};
 use super::outline::Outline;
@@ -28,6 +29,10 @@ pub(super) struct Site<'a, 't, J: Json> {
     pub address: usize,
     /// Whether `value` is the name of the member at `path`.
     pub is_name: bool,
+    /// The schema that the value was given, or the branch of it that was chosen.
+    pub node: NodeId,
+    /// The site of its container or, within a branch, that of the union.
+    pub outer: Option<&'t Self>,
 }
 
 impl<J: Json> Clone for Site<'_, '_, J> {
@@ -46,6 +51,15 @@ pub(super) struct Explainer<'a> {
     pub trial: Option<Distance<'a>>,
     /// The nodes and values that choosing among branches has looked at.
     pub spent: usize,
+    /// How many of the open schemas have keywords that may each constrain the same value.
+    pub overlaps: u32,
+    /// For trying out advice, which must not bring the report to a limit.
+    pub aside: Context,
+    pub postscript: Postscript,
+    /// The address of the object that was last told which properties it may have.
+    pub has_heard_choices: Option<usize>,
+    /// That of the object whose missing properties a union has named.
+    pub has_heard_missing: Option<usize>,
     faults_tried: u32,
     /// Faults that were put into words, including those that read like an earlier one.
     faults_worded: u32,
@@ -77,6 +91,11 @@ impl<'a> Explainer<'a> {
             report: Violations::default(),
             trial: None,
             spent: 0,
+            overlaps: 0,
+            aside: Context::default(),
+            postscript: Postscript::default(),
+            has_heard_choices: None,
+            has_heard_missing: None,
             faults_tried: 0,
             faults_worded: 0,
             guarded: None,
@@ -89,8 +108,11 @@ impl<'a> Explainer<'a> {
             depth: 0,
             address: 0,
             is_name: false,
+            node: root,
+            outer: None,
         };
-        explainer.node(root, site);
+        let advice = explainer.on_wrapper(site);
+        explainer.advising(advice, |this| this.node(root, site));
         explainer.check_limit(site);
         explainer.report
     }
@@ -137,13 +159,22 @@ impl<'a> Explainer<'a> {
     }
 
     /// Records a fault at exactly this place in the schema.
-    pub fn state<J: Json>(&mut self, site: &Site<'_, '_, J>, fault: &Fault<'_>) {
+    pub fn state<J: Json>(&mut self, site: &Site<'a, '_, J>, fault: &Fault<'_>) {
         if let Some(distance) = &mut self.trial {
             self.faults_tried += 1;
             distance.add(Distance::weight_of(fault));
         } else if !self.is_done() {
-            self.write([site.schema, site.path], site.is_name, fault, site.value.into());
+            match fault {
+                Fault::Unlisted { .. } => self.write_refined(site, fault),
+                Fault::Type(_) if self.overlaps > 0 => self.write_refined(site, fault),
+                _ => self.write_at(site, fault),
+            }
         }
+    }
+
+    #[inline]
+    pub fn write_at<J: Json>(&mut self, site: &Site<'_, '_, J>, fault: &Fault<'_>) {
+        self.write([site.schema, site.path], site.is_name, fault, site.value.into());
     }
 
     fn write(
@@ -164,18 +195,20 @@ impl<'a> Explainer<'a> {
         let fault = limit.as_ref().unwrap_or(fault);
         self.is_over = limit.is_some();
 
+        let postscript = std::mem::take(&mut self.postscript);
         let write_schema_path = |text: &mut String| schema.write(text, SCHEMA_PATH_BYTES);
         let write_path = |text: &mut String| path.write(text, PATH_BYTES);
         let write_message = |text: &mut String| {
-            let most = text.len() + MESSAGE_BYTES;
+            let end = text.len() + MESSAGE_BYTES;
             if is_name {
                 text.push_str("property name ");
             }
             wording::describe(text, self.program, fault, value);
-            if text.len() > most {
-                text.truncate(text.floor_char_boundary(most));
-                text.push('…');
+            if limit.is_none() && !postscript.is_empty() {
+                cut(text, end - postscript.len().min(MESSAGE_BYTES / 2));
+                text.push_str(&postscript);
             }
+            cut(text, end);
         };
         let keyword = if self.is_over { "limit" } else { schema.last_keyword().unwrap_or("false") };
         self.report.push(Violation::new(keyword, write_schema_path, write_path, write_message));
@@ -199,9 +232,18 @@ impl<'a> Explainer<'a> {
         if self.check_limit(site) {
             return;
         }
-        let (program, node) = (self.program, self.program.node(id));
+        let node = self.program.node(id);
+        let overlaps = u32::from(has_overlap(self.program, &node));
+        self.overlaps += overlaps;
+        self.keywords(id, &node, site);
+        self.overlaps -= overlaps;
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn keywords<J: Json>(&mut self, id: NodeId, node: &Node, site: &Site<'a, '_, J>) {
+        let program = self.program;
         // What a value of the wrong type breaks besides is of no use to anyone.
-        if let Some(fault) = wrong_kind(program, &node, site.value) {
+        if let Some(fault) = wrong_kind(program, node, site.value) {
             return self.fault(site, fault);
         }
         match site.value {
@@ -216,7 +258,9 @@ impl<'a> Explainer<'a> {
             View::String(text) => {
                 for check in node.string.places() {
                     if !self.interpreter().passes(check, text, self.cx) {
-                        self.fault(site, Fault::String(program.get(check)));
+                        let (advice, fault) =
+                            (self.on_quoted(node.types, site), Fault::String(program.get(check)));
+                        self.advising(advice, |this| this.fault(site, fault));
                     }
                 }
             }
@@ -297,7 +341,9 @@ impl<'a> Explainer<'a> {
                         ..*site
                     };
                     for name in program.list(rule.required).filter(|&name| !has(name)) {
-                        self.fault(site, Fault::MissingDependent { name, trigger: rule.trigger });
+                        let fault = Fault::MissingDependent { name, trigger: rule.trigger };
+                        let advice = self.on_missing(program.text(name), site);
+                        self.advising(advice, |this| this.fault(site, fault));
                     }
                     self.part(rule.node, site, &[]);
                 }
@@ -327,6 +373,32 @@ impl<'a> Explainer<'a> {
             }
         }
         self.cx.close_guard();
+    }
+}
+
+/// Ends `text` at about so many `bytes`.
+fn cut(text: &mut String, bytes: usize) {
+    if text.len() > bytes {
+        text.truncate(text.floor_char_boundary(bytes));
+        text.push('…');
+    }
+}
+
+/// Whether one keyword of `node` may exclude what another suggests.
+#[inline]
+fn has_overlap(program: &Program, node: &Node) -> bool {
+    let has_rules = || {
+        !(node.string.is_empty() && node.number.is_empty())
+            || node.array.is_some()
+            || node.object.is_some()
+    };
+    match program.item(node.logic, 0) {
+        None => node.values.is_some() && has_rules(),
+        Some(Clause {
+            logic: Logic::Ref(..) | Logic::Guard(_) | Logic::Any(_) | Logic::One(_),
+            ..
+        }) => node.logic.len() > 1 || node.unchecked != Types::ALL,
+        Some(_) => true,
     }
 }
 

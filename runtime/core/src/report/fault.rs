@@ -9,6 +9,11 @@ pub(super) enum Fault<'a> {
     /// The schema is `false`.
     Forbidden,
     Type(Types),
+    /// A union takes any value of the `types`, and the `values`.
+    TypeOrListed {
+        types: Types,
+        values: &'a [Const],
+    },
     /// Only the `values` that are of the `types` would pass.
     Unlisted {
         values: Listed<'a>,
@@ -39,12 +44,21 @@ pub(super) enum Fault<'a> {
     Unknown {
         meant: Option<&'a str>,
     },
+    /// The same, and it is near no name. These are left to choose from.
+    NotAmong {
+        names: &'a [&'a str],
+        pattern: Option<Text>,
+    },
     /// Only a branch that the object does not satisfy allows this member.
     OfAnotherBranch,
     /// The value matches the schema under `not`, which is this if it is worth describing.
     Negated(Negated),
     /// These two branches of `oneOf` both match.
     Ambiguous(usize, usize),
+    /// The branches of `oneOf` that these properties set apart all match.
+    AllOfVariants(&'a [Vec<&'a str>]),
+    /// Any one of these sets of properties would give a union a branch.
+    NoVariant(&'a [Vec<&'a str>]),
     /// Mending any one of these would satisfy a union.
     Either(&'a [Fault<'a>]),
     NoBranch,
@@ -79,7 +93,12 @@ pub(super) enum Negated {
     Other,
 }
 
-impl Fault<'_> {
+impl<'a> Fault<'a> {
+    /// The fault of a value that is none of those that several branches list.
+    pub fn unlisted(values: &'a [Const]) -> Self {
+        Self::Unlisted { values: Listed::Gathered(values), types: Types::ALL, is_const: false }
+    }
+
     /// The keyword within the current schema that failed. Without one, the fault lies with the
     /// keyword that led here.
     pub fn keyword(&self) -> Option<&'static str> {
@@ -110,6 +129,10 @@ impl Fault<'_> {
             | Self::MissingDependent { .. }
             | Self::MissingTag { .. }
             | Self::Unknown { .. }
+            | Self::NotAmong { .. }
+            | Self::TypeOrListed { .. }
+            | Self::AllOfVariants(_)
+            | Self::NoVariant(_)
             | Self::OfAnotherBranch
             | Self::Ambiguous(..)
             | Self::Either(_)
@@ -117,4 +140,11 @@ impl Fault<'_> {
             | Self::Limit(_) => return None,
         })
     }
+}
+
+/// The `values`, each once and in their order.
+pub(super) fn distinct(mut values: Vec<Const>) -> Vec<Const> {
+    let mut seen = foldhash::HashSet::default();
+    values.retain(|value| seen.insert(*value));
+    values
 }

@@ -33,6 +33,10 @@ impl<'a> Trail<'a> {
         std::iter::successors(self.0, |(parent, _)| parent.0).map(|(_, segment)| segment)
     }
 
+    pub fn last(&self) -> Option<Segment<'a>> {
+        self.segments_backwards().next()
+    }
+
     /// The keyword that led here.
     pub fn last_keyword(&self) -> Option<&'static str> {
         self.segments_backwards().find_map(|segment| match segment {

@@ -5,6 +5,7 @@
 //!
 //! A report never holds a value of the instance, since arguments hold secrets.
 
+mod advice;
 pub(crate) mod bulk;
 mod containers;
 mod explain;
@@ -12,9 +13,13 @@ mod fault;
 pub(crate) mod location;
 mod misfit;
 pub(crate) mod outline;
+mod presence;
 mod slips;
 pub mod strays;
+mod tags;
+mod truth;
 mod union;
+mod variants;
 mod violation;
 mod wording;
 

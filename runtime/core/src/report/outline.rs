@@ -18,13 +18,20 @@ pub(crate) struct Outline<'a> {
     program: &'a Program,
     /// The nodes that this question may still visit.
     fuel: usize,
+    /// How many more of them may lie within each other.
+    levels: usize,
     /// The nodes and values that all questions have looked at.
     spent: &'a mut usize,
 }
 
 impl<'a> Outline<'a> {
     pub fn new(program: &'a Program, spent: &'a mut usize) -> Self {
-        Self { program, fuel: MOST_NODES, spent }
+        Self { program, fuel: MOST_NODES, levels: MOST_NODES, spent }
+    }
+
+    /// For the types of a wide union, where a rough answer would be of no use.
+    pub fn thorough(self) -> Self {
+        Self { fuel: 32 * MOST_NODES, ..self }
     }
 
     fn visit(&mut self, id: NodeId) -> Option<Node> {
@@ -49,8 +56,20 @@ impl<'a> Outline<'a> {
     }
 
     /// The types that `id` may accept.
+    #[inline]
     pub fn types(&mut self, id: NodeId) -> Types {
+        let node = self.program.node(id);
+        if node.logic.is_empty() {
+            *self.spent += 1;
+            return node.possible;
+        }
         self.accepted(id, true)
+    }
+
+    /// Whether `id` may accept anything at all.
+    #[inline]
+    pub fn is_possible(&mut self, id: NodeId) -> bool {
+        id.plain() != Types::NONE || self.types(id) != Types::NONE
     }
 
     /// The types of which `id` may accept values that it does not list.
@@ -59,9 +78,10 @@ impl<'a> Outline<'a> {
     }
 
     fn accepted(&mut self, id: NodeId, with_listed: bool) -> Types {
-        let Some(node) = self.visit(id) else { return Types::ALL };
+        let Some(node) = self.visit(id).filter(|_| self.levels > 0) else { return Types::ALL };
+        self.levels -= 1;
         let own = if with_listed || node.values.is_none() { node.possible } else { Types::NONE };
-        self.logic(&node).fold(own, |types, logic| match logic {
+        let types = self.logic(&node).fold(own, |types, logic| match logic {
             Logic::Any(_) | Logic::One(_) => types.and(
                 self.parts(logic, true)
                     .fold(Types::NONE, |all, branch| all.or(self.accepted(branch, with_listed))),
@@ -72,7 +92,9 @@ impl<'a> Outline<'a> {
             _ => self
                 .parts(logic, false)
                 .fold(types, |types, part| types.and(self.accepted(part, with_listed))),
-        })
+        });
+        self.levels += 1;
+        types
     }
 
     /// Adds the values that `id` lists to `values`. False if it may accept others too.

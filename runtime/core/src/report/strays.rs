@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::location::{Segment, Trail, printable_pointer, push_name};
 use super::outline::{Outline, Rules};
+use super::presence::Presence;
 use super::slips::sole_respelling;
 use super::violation::{MOST_VIOLATIONS, Violation, Violations};
 use super::{parse_text, wording};
@@ -75,7 +76,9 @@ pub(crate) fn add<J: Json>(
         let path = printable_pointer(object);
         if report.iter().take(known).all(|violation| violation.path() != path) {
             let message = |out: &mut String| match sought {
-                Sought::Misspellings => wording::did_you_mean(out, meant),
+                Sought::Misspellings => {
+                    out.extend(["unknown property", &wording::did_you_mean(meant)]);
+                }
                 Sought::CaseVariants => {
                     out.push_str("unknown property, which differs only in letter case from ");
                     Printable::quoted(meant).append_to(out);
@@ -151,7 +154,7 @@ impl<'a, 'c> Search<'a, 'c> {
         let outcome = self.spend(known.cost).and_then(|()| match value {
             View::Object(members) => {
                 self.allowed += ALLOWED_FOR_EACH * members.count();
-                self.object::<J>(&known, members, path, depth)
+                self.object::<J>((nodes, &known), members, path, depth)
             }
             View::Array(items) => (items.iter().map(J::view).enumerate())
                 .filter(|&(_, item)| is_container(item))
@@ -205,7 +208,7 @@ impl<'a, 'c> Search<'a, 'c> {
 
     fn object<J: Json>(
         &mut self,
-        known: &Applicable<'a>,
+        (schemas, known): (&[NodeId], &Applicable<'a>),
         members: &J::Members,
         path: &Trail<'_>,
         depth: u32,
@@ -219,7 +222,7 @@ impl<'a, 'c> Search<'a, 'c> {
         notable.sort_unstable_by_key(|&(name, ..)| name);
         for &(name, ..) in notable.iter().filter(|(.., is_declared)| !is_declared) {
             if self.found.len() < self.most {
-                self.undeclared::<J>(known, name, members, path)?;
+                self.undeclared::<J>((schemas, known), name, members, path)?;
             }
         }
         for &(name, value, _) in notable.iter().filter(|(_, it, _)| is_container(it.view())) {
@@ -239,15 +242,15 @@ impl<'a, 'c> Search<'a, 'c> {
     #[inline(never)]
     fn undeclared<J: Json>(
         &mut self,
-        known: &Applicable<'a>,
+        (schemas, known): (&[NodeId], &Applicable<'a>),
         name: &str,
         members: &J::Members,
         path: &Trail<'_>,
     ) -> Result<(), TooCostly> {
-        self.spend(known.names().count())?;
+        self.spend(known.name_count())?;
         let meant = match self.sought {
             Sought::CaseVariants => known.names().find(|other| is_same_but_for_case(name, other)),
-            Sought::Misspellings => self.misspelled::<J>(known, name, members),
+            Sought::Misspellings => self.misspelled::<J>((schemas, known), name, members),
         };
         let Some(meant) = meant else { return Ok(()) };
         let (object, is_sole_respelling) =
@@ -260,7 +263,7 @@ impl<'a, 'c> Search<'a, 'c> {
     /// The absent name that `name` is a near miss of. One that a pattern provides for is none.
     fn misspelled<J: Json>(
         &mut self,
-        known: &Applicable<'a>,
+        (schemas, known): (&[NodeId], &Applicable<'a>),
         name: &str,
         members: &J::Members,
     ) -> Option<&'a str> {
@@ -268,9 +271,11 @@ impl<'a, 'c> Search<'a, 'c> {
         let is_near =
             |other: &&str| is_respelling(name, other) || closest(name, [*other]).is_some();
         let is_allowed = |other: &&str| {
-            let mut schemas = known.object_rules().filter_map(|rule| rule.property(program, other));
-            !members.has(other)
-                && (schemas.clone().next().is_none() || schemas.any(|node| node != NodeId::NEVER))
+            let mut presence = Presence::<J>::new(program, self.cx, members, (other, Some(name)));
+            let is_allowed =
+                !members.has(other) && !schemas.iter().all(|&it| presence.objects(it, true));
+            self.spent += presence.spent;
+            is_allowed
         };
         let mut near: SmallVec<[_; 2]> = known.names().filter(is_near).filter(is_allowed).collect();
         near.sort_unstable();

@@ -1,17 +1,14 @@
 //! Chooses the branch of a failing `anyOf` or `oneOf` that the caller meant: by tag, then by type,
 //! then as the closest match.
 
-use std::cmp::Reverse;
-
-use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
 
 use super::bulk::{MOST_SPENT, VALUES_TO_A_NODE, bulk, is_bulky};
 use super::explain::{Explainer, Site};
-use super::fault::{Fault, Listed};
+use super::fault::{Fault, distinct};
 use super::location::Segment;
 use super::outline::Rules;
-use crate::program::{Const, List, NodeId, Types};
+use crate::program::{List, NodeId, Types};
 use crate::view::{Json, Members, View};
 
 /// How far a value is from satisfying a schema.
@@ -37,6 +34,11 @@ impl<'a> Distance<'a> {
         Self { weight: Self::FAULT << u8::from(is_another_thing), faults: 1, sole: None }
     }
 
+    /// Its weight without that of so many missing properties.
+    pub fn besides(self, missing: usize) -> u64 {
+        self.weight.saturating_sub(missing as u64 * Self::FAULT)
+    }
+
     pub fn add(&mut self, other: Self) {
         if other.weight > 0 {
             self.sole = other.sole.filter(|_| self.weight == 0);
@@ -56,22 +58,14 @@ impl<'a> Distance<'a> {
 }
 
 /// More than a message has room for.
-const MOST_ALTERNATIVES: usize = 64;
+pub(super) const MOST_ALTERNATIVES: usize = 64;
 
 /// With more branches than this, it is worth measuring a value before reading it once for each.
-const FEW_BRANCHES: usize = 8;
+pub(super) const FEW_BRANCHES: usize = 8;
 
 /// A branch, with its position in the union.
-type Branch = (usize, NodeId);
-type Branches = SmallVec<[Branch; 8]>;
-
-/// A member that several branches restrict to listed values.
-struct Tag<'a> {
-    name: &'a str,
-    /// Each such branch, with its schema for the member.
-    users: Vec<(Branch, NodeId)>,
-    values: Vec<Const>,
-}
+pub(super) type Branch = (usize, NodeId);
+pub(super) type Branches = SmallVec<[Branch; 8]>;
 
 impl<'a> Explainer<'a> {
     /// Explains `oneOf` if the union `is_exclusive`, and else `anyOf`.
@@ -93,10 +87,16 @@ impl<'a> Explainer<'a> {
             .take(wanted);
         match (matches.next(), matches.next()) {
             _ if self.check_limit(site) => {}
-            (Some(first), Some(second)) => self.state(site, &Fault::Ambiguous(first, second)),
+            (Some(first), Some(second)) => self.ambiguous(branches, (first, second), site),
             (Some(_), None) => {}
             (None, _) if self.spent > MOST_SPENT => self.state(site, &Fault::NoBranch),
-            (None, _) => self.no_branch_matches(branches, site),
+            (None, _) => {
+                // One branch of `oneOf` excludes a value that another has too.
+                let overlaps = u32::from(is_exclusive && !matches!(site.value, View::Object(_)));
+                self.overlaps += overlaps;
+                self.no_branch_matches(branches, site);
+                self.overlaps -= overlaps;
+            }
         }
     }
 
@@ -125,29 +125,37 @@ impl<'a> Explainer<'a> {
             let values = distinct(values);
             // A listed value can still break some other keyword of its branch.
             if !values.iter().any(|value| value.equals(program, site.value)) {
-                return self.state(site, &unlisted(&values));
+                return self.state(site, &Fault::unlisted(&values));
             }
         }
         let mut expected = Types::NONE;
-        let mut candidates = Branches::new();
+        let (mut candidates, mut others) = (Branches::new(), SmallVec::<[_; 8]>::new());
         for (index, branch) in program.list(branches).enumerate() {
             let types = self.outline().types(branch);
             expected = expected.or(types);
             if types.intersects(site.value.kind()) {
                 candidates.push((index, branch));
+            } else {
+                others.push(branch);
             }
         }
         match (&candidates[..], site.value) {
             ([], _) if expected == Types::NONE => self.state(site, &Fault::NoBranch),
-            ([], _) => self.state(site, &Fault::Type(expected)),
-            ([_, _, ..], View::Object(members)) => self.choose_object(candidates, members, site),
-            _ => self.closest(&candidates, site),
+            ([], _) => self.no_branch_has_its_type(&others, expected, site),
+            ([_, _, ..], View::Object(members)) => {
+                self.choose_object((candidates, &others), members, site);
+            }
+            (_, View::Object(_) | View::Array(_)) => self.closest(&candidates, &[], site),
+            _ => {
+                let advice = self.on_other_branches(&others, site);
+                self.advising(advice, |this| this.closest(&candidates, &[], site));
+            }
         }
     }
 
     fn choose_object<J: Json>(
         &mut self,
-        mut candidates: Branches,
+        (mut candidates, others): (Branches, &[NodeId]),
         members: &'a J::Members,
         site: &Site<'a, '_, J>,
     ) {
@@ -164,6 +172,8 @@ impl<'a> Explainer<'a> {
                 value: value.view(),
                 path: &site.path.then(Segment::Name(tag.name)),
                 depth: site.depth + 1,
+                node: NodeId::ANY,
+                outer: Some(site),
                 ..*site
             };
             let chosen: Branches = users
@@ -174,63 +184,33 @@ impl<'a> Explainer<'a> {
             if !chosen.is_empty() {
                 candidates = chosen;
             } else if is_shared && users.len() == tag.users.len() {
-                return self.state(member, &unlisted(&tag.values));
+                let values = self.tag_values(&tag, site);
+                return self.state(member, &Fault::unlisted(&values));
             }
         }
+        if let Some(keys) = self.mixed_variants(&candidates, site) {
+            return self.state(site, &Fault::AllOfVariants(&keys));
+        }
         // The branch that knows the most of the members is the likeliest.
-        let known: SmallVec<[_; 8]> =
-            candidates.iter().map(|&(_, node)| self.known_members::<J>(node, members)).collect();
-        let most = known.iter().copied().max();
-        let mut known = known.into_iter();
-        candidates.retain(|_| known.next() == most);
+        keep_best(&mut candidates, |node| self.known_members::<J>(node, members));
+        if candidates.len() > 1 && self.trial.is_none() {
+            keep_best(&mut candidates, |node| {
+                let missing = self.missing(node, site).into_iter();
+                missing.filter(|name| self.misspelling_of(name, node, site).is_some()).count()
+            });
+        }
         match missing_tag {
             Some(tag)
                 if candidates.len() > 1
                     && candidates.iter().all(|&(_, node)| self.requires(node, tag.name)) =>
             {
-                self.state(site, &Fault::MissingTag { name: tag.name, values: &tag.values });
+                self.missing_tag(&tag, site);
             }
-            _ => self.closest(&candidates, site),
+            _ => self.closest(&candidates, others, site),
         }
     }
 
-    /// The members that tell the `candidates` apart, the most widely used first.
-    fn tags(&mut self, candidates: &[Branch]) -> Vec<Tag<'a>> {
-        let program = self.program;
-        let mut by_name = HashMap::<&str, Tag<'a>>::default();
-        for &branch in candidates {
-            let rules = self.rules(branch.1, false);
-            for (name, node) in rules.iter().flat_map(|&rule| program.get(rule).properties(program))
-            {
-                let mut values = Vec::new();
-                if self.outline().list(node, &mut values) {
-                    let tag = by_name.entry(name).or_insert_with(|| Tag {
-                        name,
-                        users: Vec::new(),
-                        values: Vec::new(),
-                    });
-                    if tag.users.last().is_none_or(|user| user.0 != branch) {
-                        tag.users.push((branch, node));
-                        tag.values.append(&mut values);
-                    }
-                }
-            }
-        }
-        let tells_apart = |tag: &Tag<'_>| {
-            tag.values.len() == 1 || tag.users.iter().any(|user| user.1 != tag.users[0].1)
-        };
-        let mut tags: Vec<_> = by_name
-            .into_values()
-            .filter(tells_apart)
-            .map(|tag| Tag { values: distinct(tag.values), ..tag })
-            .collect();
-        tags.sort_unstable_by_key(|tag| {
-            (Reverse(tag.users.len()), Reverse(tag.values.len()), tag.name)
-        });
-        tags
-    }
-
-    fn rules(&mut self, node: NodeId, optional: bool) -> Rules {
+    pub fn rules(&mut self, node: NodeId, optional: bool) -> Rules {
         let mut rules = Rules::new();
         self.outline().rules(node, optional, &mut rules);
         rules
@@ -254,9 +234,14 @@ impl<'a> Explainer<'a> {
     }
 
     /// Explains the nearest candidate. Where several are one plain fault away, it names them all.
-    fn closest<J: Json>(&mut self, candidates: &[Branch], site: &Site<'a, '_, J>) {
-        if let [(index, node)] = *candidates {
-            return self.beneath(node, site, &[Segment::Index(index)]);
+    fn closest<J: Json>(
+        &mut self,
+        candidates: &[Branch],
+        others: &[NodeId],
+        site: &Site<'a, '_, J>,
+    ) {
+        if let [only] = *candidates {
+            return self.branch(only, site);
         }
         if candidates.len() > FEW_BRANCHES {
             let values = bulk(site.value, MOST_SPENT * VALUES_TO_A_NODE);
@@ -268,7 +253,7 @@ impl<'a> Explainer<'a> {
         }
         let distances: SmallVec<[_; 4]> =
             candidates.iter().map(|&(_, node)| self.distance(node, site)).collect();
-        let Some((nearest, &(index, node))) =
+        let Some((nearest, &branch)) =
             distances.iter().zip(candidates).min_by_key(|(distance, _)| distance.weight)
         else {
             return;
@@ -276,17 +261,28 @@ impl<'a> Explainer<'a> {
         if let Some(total) = &mut self.trial {
             return total.add(*nearest);
         }
+        let rivals = || candidates.iter().zip(&distances).take(MOST_ALTERNATIVES);
+        let Some(branch) = self.lacking((branch, *nearest), rivals(), others, site) else { return };
         let mut soles = SmallVec::<[_; 4]>::new();
-        for sole in distances.iter().filter_map(|distance| distance.sole).take(MOST_ALTERNATIVES) {
+        for sole in rivals().filter_map(|(_, distance)| distance.sole) {
             if !soles.contains(&sole) {
                 soles.push(sole);
             }
         }
+        soles.retain(|sole| match *sole {
+            Fault::Missing(name) => self.may_add(self.program.text(name), None, site),
+            _ => true,
+        });
         if nearest.sole.is_some() && soles.len() > 1 {
-            self.state(site, &Fault::Either(&soles));
+            self.either(&soles, site);
         } else {
-            self.beneath(node, site, &[Segment::Index(index)]);
+            self.branch(branch, site);
         }
+    }
+
+    #[inline]
+    pub fn branch<J: Json>(&mut self, (index, node): Branch, site: &Site<'a, '_, J>) {
+        self.beneath(node, &Site { node, outer: Some(site), ..*site }, &[Segment::Index(index)]);
     }
 
     /// Walks `node` as a trial.
@@ -297,12 +293,10 @@ impl<'a> Explainer<'a> {
     }
 }
 
-fn unlisted(values: &[Const]) -> Fault<'_> {
-    Fault::Unlisted { values: Listed::Gathered(values), types: Types::ALL, is_const: false }
-}
-
-fn distinct(mut values: Vec<Const>) -> Vec<Const> {
-    let mut seen = HashSet::default();
-    values.retain(|value| seen.insert(*value));
-    values
+/// Keeps the `candidates` that have the highest `score`.
+fn keep_best(candidates: &mut Branches, mut score: impl FnMut(NodeId) -> usize) {
+    let scores: SmallVec<[_; 8]> = candidates.iter().map(|&(_, node)| score(node)).collect();
+    let best = scores.iter().copied().max();
+    let mut scores = scores.into_iter();
+    candidates.retain(|_| scores.next() == best);
 }

@@ -4,10 +4,11 @@ use std::fmt::Write;
 
 use super::fault::{Fault, Listed, Negated};
 use crate::compact::Compact;
+use crate::format::Format;
 use crate::limit::{Limit, MAX_DEPTH};
 use crate::number::Num;
 use crate::printable::Printable;
-use crate::program::{Const, NumberCheck, Program, StringCheck, Types};
+use crate::program::{Const, NumberCheck, Program, StringCheck, Text, Types};
 use crate::scan::is_json_of_type;
 use crate::view::{Json, View};
 
@@ -53,7 +54,8 @@ impl<'a, J: Json> From<View<'a, J>> for Sent<'a> {
 pub(super) fn describe(out: &mut String, program: &Program, fault: &Fault<'_>, value: Sent<'_>) {
     match *fault {
         Fault::Forbidden => out.push_str("is not allowed"),
-        Fault::Type(expected) => wrong_type(out, program, expected, value),
+        Fault::Type(expected) => wrong_type(out, program, (expected, &[]), value),
+        Fault::TypeOrListed { types, values } => wrong_type(out, program, (types, values), value),
         Fault::Unlisted { values, types, .. } => unlisted(out, program, values, types, value),
         Fault::String(check) => string_check(out, program, check),
         Fault::Number(check) => number_check(out, program, check),
@@ -84,7 +86,12 @@ pub(super) fn describe(out: &mut String, program: &Program, fault: &Fault<'_>, v
             one_of(out, program, Listed::Gathered(values), Types::ALL);
         }
         Fault::Unknown { meant: None } => out.push_str("unknown property"),
-        Fault::Unknown { meant: Some(meant) } => did_you_mean(out, meant),
+        Fault::Unknown { meant: Some(meant) } => {
+            out.push_str("unknown property; did you mean ");
+            quoted(out, meant);
+            out.push('?');
+        }
+        Fault::NotAmong { names, pattern } => not_among(out, program, names, pattern),
         Fault::OfAnotherBranch => out.push_str(
             "belongs to an alternative that this object does not satisfy; correct its value or leave it out",
         ),
@@ -92,6 +99,11 @@ pub(super) fn describe(out: &mut String, program: &Program, fault: &Fault<'_>, v
         Fault::Ambiguous(first, second) => {
             say!(out, "must match exactly one alternative, but matches both {first} and {second}");
         }
+        Fault::AllOfVariants(variants) => all_of_variants(out, variants),
+        Fault::NoVariant(variants) => list(out, variants, ", or ", |out, names| {
+            say!(out, "must have {} ", properties(names.len() as u64));
+            all_of(out, names);
+        }),
         Fault::Either(faults) => list(out, faults, ", or ", |out, fault| match fault {
             Fault::Missing(name) => {
                 out.push_str("must have property ");
@@ -104,10 +116,113 @@ pub(super) fn describe(out: &mut String, program: &Program, fault: &Fault<'_>, v
     }
 }
 
-pub(super) fn did_you_mean(out: &mut String, meant: &str) {
-    out.push_str("unknown property; did you mean ");
-    quoted(out, meant);
-    out.push('?');
+pub(super) const LEAVE_IT_OUT: &str = "; if there is no value, leave it out";
+
+pub(super) fn did_you_mean(meant: &str) -> String {
+    around("; did you mean ", meant, "?")
+}
+
+pub(super) fn found_instead(sent: &str) -> String {
+    around("; found ", sent, " instead")
+}
+
+pub(super) fn unwrap(wrapper: &str) -> String {
+    around("; the arguments are wrapped in ", wrapper, ", so send that object itself")
+}
+
+fn around(before: &str, name: &str, after: &str) -> String {
+    let mut out = String::with_capacity(before.len() + name.len() + after.len() + 2);
+    out.push_str(before);
+    quoted(&mut out, name);
+    out + after
+}
+
+/// What sets apart the objects that a union takes.
+pub(super) enum Objects<'a> {
+    Unnamed,
+    Keyed(Vec<Vec<&'a str>>),
+    Tagged(&'a str, Vec<Const>),
+}
+
+/// What else `value` could have been: any value of the types, or one of the values.
+pub(super) fn otherwise(
+    program: &Program,
+    (types, values): (Types, &[Const]),
+    objects: &Objects<'_>,
+    value: Sent<'_>,
+) -> String {
+    let mut out = String::new();
+    let unnamed = if let Objects::Unnamed = objects { types } else { types.without(Types::OBJECT) };
+    if unnamed != Types::NONE || !values.is_empty() {
+        out.push_str(", or must be ");
+        types_or_values(&mut out, program, unnamed, values);
+    }
+    match objects {
+        Objects::Unnamed => {}
+        Objects::Keyed(keys) => {
+            out.push_str(", or must be an object with ");
+            list(&mut out, keys, " or with ", |out, names| all_of(out, names));
+        }
+        Objects::Tagged(name, values) => {
+            out.push_str(&around(", or must be an object whose ", name, " is "));
+            one_of(&mut out, program, Listed::Gathered(values), Types::ALL);
+        }
+    }
+    if json_of(program, types, value).is_some()
+        || holds_one_of(program, values.iter().copied(), value)
+    {
+        out.push_str(", but is ");
+        out.push_str(STRINGIFIED);
+    }
+    out
+}
+
+fn types_or_values(out: &mut String, program: &Program, allowed: Types, values: &[Const]) {
+    types(out, allowed);
+    if allowed != Types::NONE && !values.is_empty() {
+        out.push_str(" or ");
+    }
+    one_of(out, program, Listed::Gathered(values), Types::ALL);
+}
+
+fn all_of(out: &mut String, names: &[&str]) {
+    list(out, names, " and ", |out, name| quoted(out, name));
+}
+
+fn not_among(out: &mut String, program: &Program, names: &[&str], pattern: Option<Text>) {
+    out.push_str("unknown property");
+    out.push_str(match names.len() + usize::from(pattern.is_some()) {
+        0 => "",
+        1 => "; the only choice left is ",
+        _ => "; the choices are ",
+    });
+    list(out, names, ", ", |out, name| quoted(out, name));
+    if let Some(source) = pattern {
+        out.push_str(if names.is_empty() {
+            "a name that matches "
+        } else {
+            ", or a name that matches "
+        });
+        Printable::new(program.text(source), PATTERN_BYTES).append_to(out);
+    }
+}
+
+fn all_of_variants(out: &mut String, variants: &[Vec<&str>]) {
+    let is_pair = variants.len() == 2;
+    out.push_str(if is_pair { "must have either " } else { "must have only one of " });
+    let is_simple = is_pair && variants.iter().all(|names| names.len() == 1);
+    list(out, variants, if is_simple { " or " } else { ", or " }, |out, names| all_of(out, names));
+    out.push_str(if is_pair { ", not both" } else { "" });
+}
+
+/// Whether a list of these `strings` is more than a message shows.
+pub(super) fn is_cut_short(strings: impl Iterator<Item = Text>) -> bool {
+    let mut bytes = 0;
+    strings.into_iter().any(|text| {
+        let is_left_out = bytes > LIST_BYTES;
+        bytes += text.range().len() + r#""", "#.len();
+        is_left_out
+    })
 }
 
 fn items(count: u64) -> &'static str {
@@ -142,7 +257,7 @@ fn string_check(out: &mut String, program: &Program, check: StringCheck) {
             out.push_str("must match the pattern ");
             Printable::new(program.text(pattern.source), PATTERN_BYTES).append_to(out);
         }
-        StringCheck::Format(format) => say!(out, "must be a valid {}", program.format(format).name),
+        StringCheck::Format(format) => with_form(out, "must be a valid ", program.format(format)),
     }
 }
 
@@ -154,8 +269,15 @@ fn number_check(out: &mut String, program: &Program, check: NumberCheck) {
         NumberCheck::ExclusiveMaximum(bound) => say!(out, "must be less than {bound}"),
         NumberCheck::MultipleOf(divisor) => say!(out, "must be a multiple of {divisor}"),
         NumberCheck::Format(format) => {
-            say!(out, "must fit the type {}", program.format(format).name);
+            with_form(out, "must fit the type ", program.format(format));
         }
+    }
+}
+
+fn with_form(out: &mut String, lead: &str, format: &Format) {
+    out.extend([lead, format.name]);
+    if !format.form.is_empty() {
+        out.extend([": ", format.form]);
     }
 }
 
@@ -175,25 +297,44 @@ fn unlisted(
     types: Types,
     value: Sent<'_>,
 ) {
-    const LONGEST_PARSED: usize = 1024;
     let possible = || values.iter(program).filter(|listed| types.intersects(listed.kind()));
     out.push_str(if possible().next().is_none() { "is not allowed" } else { "must be " });
     one_of(out, program, values, types);
-    if let Some(text) = json_of(program, types, value)
-        && text.len() <= LONGEST_PARSED
-        && let Ok(held) = serde_json::from_slice::<Compact<'_>>(text.as_bytes())
-        && possible().any(|listed| listed.equals(program, held.view()))
-    {
+    if holds_one_of(program, possible(), value) {
         out.push_str(", but is ");
         out.push_str(STRINGIFIED);
     }
 }
 
-fn wrong_type(out: &mut String, program: &Program, expected: Types, value: Sent<'_>) {
+/// Whether `value` is a string that spells out one of the `values`.
+fn holds_one_of(
+    program: &Program,
+    mut values: impl Iterator<Item = Const>,
+    value: Sent<'_>,
+) -> bool {
+    const LONGEST_PARSED: usize = 1024;
+    let short = Sent { text: value.text.filter(|text| text.len() <= LONGEST_PARSED), ..value };
+    json_of(program, Types::ALL, short)
+        .and_then(|text| serde_json::from_slice::<Compact<'_>>(text.as_bytes()).ok())
+        .is_some_and(|held| values.any(|listed| listed.equals(program, held.view())))
+}
+
+fn wrong_type(
+    out: &mut String,
+    program: &Program,
+    (expected, values): (Types, &[Const]),
+    value: Sent<'_>,
+) {
     out.push_str("must be ");
-    types(out, expected);
+    if values.is_empty() {
+        types(out, expected);
+    } else {
+        types_or_values(out, program, expected, values);
+    }
     out.push_str(", but is ");
-    if json_of(program, expected, value).is_some() {
+    if json_of(program, expected, value).is_some()
+        || !values.is_empty() && holds_one_of(program, values.iter().copied(), value)
+    {
         out.push_str(STRINGIFIED);
     } else if value.has_fraction && expected.contains(Types::INTEGER) {
         out.push_str("a number with a fraction");
@@ -212,6 +353,9 @@ fn types(out: &mut String, types: Types) {
         (Types::BOOLEAN, "a boolean"),
         (Types::NULL, "null"),
     ];
+    if let Some((_, phrase)) = PHRASES.iter().find(|(kind, _)| *kind == types) {
+        return out.push_str(phrase);
+    }
     let mut left = types;
     for (kind, phrase) in PHRASES {
         if left.contains(kind) {
@@ -290,8 +434,13 @@ fn negation(out: &mut String, program: &Program, negated: Negated) {
             one_of(out, program, Listed::Written(values), Types::ALL);
         }
         Negated::Members(names) => {
-            out.push_str(if names.len() == 1 { "have property " } else { "have all of " });
-            list(out, program.list(names), ", ", |out, name| quoted(out, program.text(name)));
+            let (lead, separator) = match names.len() {
+                1 => ("have property ", ""),
+                2 => ("have both ", " and "),
+                _ => ("have all of ", ", "),
+            };
+            out.push_str(lead);
+            list(out, program.list(names), separator, |out, name| quoted(out, program.text(name)));
         }
         Negated::Pattern(source) => {
             say!(out, "match the pattern {}", Printable::new(program.text(source), PATTERN_BYTES));

@@ -124,3 +124,14 @@ pub fn replaced(root: &Value, pointer: &str, replacement: Value) -> Value {
     *copy.pointer_mut(pointer).expect("the pointer is into this value") = replacement;
     copy
 }
+
+/// A copy of `root` in which the `object` at a pointer has its member `from` called `to`, or gone.
+#[must_use]
+pub fn renamed(root: &Value, object: &str, from: &str, to: Option<&str>) -> Value {
+    let mut copy = root.clone();
+    let members = copy.pointer_mut(object).and_then(Value::as_object_mut);
+    let members = members.expect("the pointer is to an object in this value");
+    let member = members.remove(from);
+    members.extend(to.map(str::to_owned).zip(member));
+    copy
+}

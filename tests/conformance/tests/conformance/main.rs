@@ -10,10 +10,12 @@ macro_rules! with_outside_data {
 }
 
 mod admission;
+mod advice;
 mod allocation;
 mod coverage;
 mod identity;
 mod random;
+mod repair;
 mod reports;
 mod text;
 mod translation;

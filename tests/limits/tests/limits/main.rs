@@ -6,6 +6,7 @@
 mod instances;
 mod patterns;
 mod registry;
+mod repair;
 mod reports;
 mod schemas;
 
