@@ -10,6 +10,7 @@ use toolgate_core::printable::Printable;
 use toolgate_core::spelling::closest;
 
 use super::calls::{self, Call};
+use super::check::Check;
 use super::documents::Document;
 use super::schemas::{Schemas, compile};
 use super::verdict::{Printer, Syntax, Tally, Verdict};
@@ -18,6 +19,7 @@ use crate::report::{Stop, counted};
 pub struct Log<'a> {
     tools: HashMap<&'a str, Tool<'a>>,
     options: Options,
+    check: Check,
     /// The one tool whose calls count, if `--tool` names it.
     only: Option<&'a str>,
     /// The name that was probably meant, for each unknown one so far.
@@ -36,7 +38,12 @@ enum Tool<'a> {
 }
 
 impl<'a> Log<'a> {
-    pub fn new(schemas: &'a Schemas, only: Option<&'a str>, options: Options) -> Self {
+    pub fn new(
+        schemas: &'a Schemas,
+        only: Option<&'a str>,
+        options: Options,
+        check: Check,
+    ) -> Self {
         let mut tools: HashMap<_, _> = schemas.built_in().map(|it| (it, Tool::BuiltIn)).collect();
         tools.extend(schemas.tools().map(|it| (it.name.as_str(), Tool::Admitted(it, None))));
         for (name, error) in schemas.errors().filter_map(|it| Some((it.name()?, it))) {
@@ -45,7 +52,15 @@ impl<'a> Log<'a> {
                 _ => drop(tools.insert(name, Tool::Refused(vec![error.clone()]))),
             }
         }
-        Self { tools, options, only, hints: HashMap::new(), tallies: BTreeMap::new(), malformed: 0 }
+        Self {
+            tools,
+            options,
+            check,
+            only,
+            hints: HashMap::new(),
+            tallies: BTreeMap::new(),
+            malformed: 0,
+        }
     }
 
     /// Checks the calls in `document`, and says whether it has any.
@@ -113,13 +128,15 @@ impl<'a> Log<'a> {
                     Some(validator) => validator,
                     None => validator.insert(compile(&tool.schema, &self.options)?),
                 };
-                Some(Verdict::new(line, validator.validate_json(arguments.as_bytes()).err()))
+                Some(Verdict::new(line, self.check.run(validator, arguments.as_bytes())))
             }
         };
         let tool = call.name.is_some().then_some(&*name);
-        let is_valid = verdict.as_ref().map(|verdict| verdict.valid);
+        let mut tally = Tally::default();
+        tally.add(verdict.as_ref());
         let printed = verdict.map_or(Ok(()), |it| out.print(&Verdict { tool, ..it }));
-        self.tallies.entry(name).or_default().add(is_valid);
+        let total = self.tallies.entry(name).or_default();
+        *total = total.plus(tally);
         printed
     }
 

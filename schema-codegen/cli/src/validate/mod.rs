@@ -1,6 +1,7 @@
 //! `toolgate validate`.
 
 mod calls;
+mod check;
 mod documents;
 mod envelope;
 mod log;
@@ -17,18 +18,19 @@ use toolgate::{Validator, Violations};
 use toolgate_codegen::__private::decode;
 use toolgate_core::printable::Printable;
 
+use self::check::Check;
 use self::documents::{Document, Documents, Layout};
 use self::envelope::Guard;
 use self::log::Log;
 use self::progress::Progress;
 use self::schemas::{Schemas, compile};
-use self::verdict::{Printer, Syntax, Tally, Verdict};
-use crate::inputs::Reading;
+use self::verdict::{Passing, Printer, Syntax, Tally, Verdict};
+use crate::inputs::{self, Reading};
 use crate::report::{Format, Report, Status, Stop, shown};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A schema, a tool definition, a tool list, or a directory of them.
+    /// A schema, a tool definition, a tool list, or a directory of them; `-` for standard input.
     schema: PathBuf,
     /// JSON or JSON Lines. Without any, or for `-`, standard input is read.
     #[arg(value_name = "FILE")]
@@ -46,10 +48,17 @@ pub struct Args {
     #[arg(long)]
     lines: bool,
     #[command(flatten)]
+    check: Check,
+    #[command(flatten)]
     reading: Reading,
 }
 
 pub fn run(args: &Args, report: &mut Report) -> Result<(), Stop> {
+    let standard_input = [PathBuf::from("-")];
+    let files = if args.files.is_empty() { &standard_input[..] } else { &args.files };
+    inputs::share_no_input(files.iter().chain([&args.schema]))?;
+    let prints_documents = args.check.repair && report.format == Format::Text;
+    let documents = &mut prints_documents.then(|| Passing::instead_of(report));
     let schemas = Schemas::read(args.reading.builder(), &args.schema);
     // These may explain why a tool is missing, or why there was only one to choose.
     schemas.with_code("yaml-file").for_each(|it| report.remark(it));
@@ -58,12 +67,12 @@ pub fn run(args: &Args, report: &mut Report) -> Result<(), Stop> {
     }
     // Exit code 1 speaks of the documents, so a refused schema must not give it.
     let mut job = Job::new(args, &schemas).inspect_err(|_| report.raise(Status::Unusable))?;
-    let standard_input = [PathBuf::from("-")];
-    let files = if args.files.is_empty() { &standard_input[..] } else { &args.files };
-    let progress = Progress::new(files);
+    let progress = Progress::new(files, prints_documents);
     for path in files {
-        let name = if path == "-" { "<stdin>".into() } else { path.to_string_lossy() };
-        match job.file(args, path, &mut Printer { file: &name, report, progress: &progress }) {
+        let file = &inputs::label(path);
+        let mut out = Printer { file, report, progress: &progress, documents };
+        let outcome = job.file(args, path, &mut out);
+        match out.flush().and(outcome) {
             Err(Stop::Failed(message)) => progress.bar.suspend(|| report.failure(&message))?,
             // Documents are left unchecked, so this must not look like success.
             Err(stop) if report.is_well() => {
@@ -102,7 +111,7 @@ impl<'a> Job<'a> {
                 return Err(schemas.failure("holds no tools for calls to name"));
             }
             wanted.map(|_| schemas.choose(wanted)).transpose()?;
-            return Ok(Self::Calls(Log::new(schemas, wanted, options)));
+            return Ok(Self::Calls(Log::new(schemas, wanted, options, args.check)));
         }
         let entry = schemas.choose(wanted)?;
         let schema = if args.output { entry.output.as_ref() } else { Some(&entry.schema) };
@@ -131,10 +140,10 @@ impl<'a> Job<'a> {
         let (mut is_empty, mut has_checked) = (true, false);
         while let Some(document) = documents.next().map_err(unreadable)? {
             is_empty = false;
-            has_checked |= self.document(&document, out)?;
+            has_checked |= self.document(args.check, &document, out)?;
             // Whoever feeds a live stream sees each verdict at once; a file is printed in blocks.
             if documents.may_wait() {
-                out.report.flush()?;
+                out.flush()?;
                 out.progress.show_if_slow();
             }
         }
@@ -153,7 +162,12 @@ impl<'a> Job<'a> {
     }
 
     /// Checks what there is to check in `document`, and says whether there was anything.
-    fn document(&mut self, document: &Document<'_>, out: &mut Printer<'_>) -> Result<bool, Stop> {
+    fn document(
+        &mut self,
+        check: Check,
+        document: &Document<'_>,
+        out: &mut Printer<'_>,
+    ) -> Result<bool, Stop> {
         let (validator, guard, tally) = match self {
             Self::Documents { validator, guard, tally } => (validator, guard, tally),
             Self::Calls(log) => return log.check(document, out),
@@ -165,12 +179,12 @@ impl<'a> Job<'a> {
                 document.line,
             )));
         }
-        let violations = validator.validate_json(document.text).err();
-        tally.add(Some(violations.is_none()));
+        let verdict = Verdict::new(document.line, check.run(validator, document.text));
+        tally.add(Some(&verdict));
         let is_malformed =
-            violations.iter().flat_map(Violations::iter).any(|it| it.keyword() == "json");
+            verdict.violations.iter().flat_map(Violations::iter).any(|it| it.keyword() == "json");
         let syntax = if is_malformed { Syntax::of(document) } else { None };
-        out.print(&Verdict { syntax, ..Verdict::new(document.line, violations) }).map(|()| true)
+        out.print(&Verdict { syntax, ..verdict }).map(|()| true)
     }
 }
 

@@ -14,11 +14,12 @@ const PATIENCE: Duration = Duration::from_millis(500);
 pub struct Progress {
     pub bar: ProgressBar,
     is_wanted: bool,
-    is_stdout_a_terminal: bool,
+    /// Whether the verdicts go where the bar is drawn.
+    is_beside_verdicts: bool,
 }
 
 impl Progress {
-    pub fn new(files: &[PathBuf]) -> Self {
+    pub fn new(files: &[PathBuf], verdicts_go_to_stderr: bool) -> Self {
         let size = |path: &PathBuf| Some(path.metadata().ok().filter(Metadata::is_file)?.len());
         let total: Option<u64> = files.iter().map(size).sum();
         let template = match total {
@@ -32,7 +33,8 @@ impl Progress {
         // Somebody who types the documents is not waiting for them.
         let is_typed = total.is_none() && io::stdin().is_terminal();
         let is_wanted = io::stderr().is_terminal() && !is_typed;
-        Self { bar, is_wanted, is_stdout_a_terminal: io::stdout().is_terminal() }
+        let is_beside_verdicts = verdicts_go_to_stderr || io::stdout().is_terminal();
+        Self { bar, is_wanted, is_beside_verdicts }
     }
 
     pub fn show_if_slow(&self) {
@@ -42,6 +44,6 @@ impl Progress {
     }
 
     pub fn shares_screen(&self) -> bool {
-        self.is_wanted && self.is_stdout_a_terminal
+        self.is_wanted && self.is_beside_verdicts
     }
 }

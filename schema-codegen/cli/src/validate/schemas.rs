@@ -8,7 +8,7 @@ use toolgate_codegen::{Admitted, Builder, Diagnostic, Inspection, Severity};
 use toolgate_core::printable::Printable;
 use toolgate_core::spelling::closest;
 
-use crate::inputs::with_path;
+use crate::inputs::{label, with_path};
 use crate::report::{Stop, shown};
 
 pub struct Schemas {
@@ -20,7 +20,7 @@ pub struct Schemas {
 impl Schemas {
     pub fn read(builder: Builder, path: &Path) -> Self {
         let Inspection { admitted, diagnostics, .. } = with_path(builder, path).inspect();
-        Self { path: shown(path.display()), admitted, diagnostics }
+        Self { path: shown(label(path)), admitted, diagnostics }
     }
 
     pub fn tools(&self) -> impl Iterator<Item = &Admitted> {
