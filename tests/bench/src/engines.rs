@@ -5,9 +5,9 @@ use std::hint::black_box;
 use corpus::Schema;
 use serde::de::IgnoredAny;
 use serde_json::Value;
-use toolgate::Validator;
+use toolgate::{Repairs, Validator};
 
-use crate::race::Pass;
+use crate::race::{Pass, race};
 use crate::workload::{Place, Workload};
 
 pub const GENERATED: &str = "toolgate generated";
@@ -18,6 +18,8 @@ pub const JSON_TEXT: &str = "jsonschema json-text";
 pub const PARSE_AND_MACRO: &str = "serde_json + jsonschema macro";
 pub const BOON: &str = "boon";
 pub const CORVUS: &str = "corvus";
+pub const REPAIRING: &str = "toolgate repair";
+pub const REPORTING: &str = "its own report";
 pub const WALK: &str = "bare walk";
 pub const SYNTAX: &str = "serde_json syntax only";
 
@@ -155,11 +157,12 @@ pub fn on_text<'a>(work: &'a Workload<'a>) -> Engines<'a> {
     engines.into_iter().flatten().collect()
 }
 
+fn report(validator: &Validator, call: &corpus::Call) -> bool {
+    validator.validate(&call.value).map_err(|report| black_box(report.to_string())).is_ok()
+}
+
 /// Each engine finds every fault of the invalid calls and writes them out as text.
 pub fn on_reports<'a>(work: &'a Workload<'a>) -> Engines<'a> {
-    let report = |validator: &Validator, call: &corpus::Call| {
-        validator.validate(&call.value).map_err(|report| black_box(report.to_string())).is_ok()
-    };
     let engines = [
         work.pass(GENERATED, generated, report),
         #[cfg(feature = "peers")]
@@ -170,6 +173,27 @@ pub fn on_reports<'a>(work: &'a Workload<'a>) -> Engines<'a> {
         ),
     ];
     engines.into_iter().flatten().collect()
+}
+
+/// What it takes to repair the invalid calls, and to report on them. Either is written out as text.
+///
+/// A repair uses up its call, so each is of a copy, and the time for the copies is taken off.
+pub fn repairs(work: &Workload<'_>) -> Vec<(String, f64)> {
+    let repair = |validator: &Validator, call: &corpus::Call| {
+        let outcome = validator.repair(&mut black_box(call.value.clone()), Repairs::ALL);
+        black_box(outcome.as_ref().map_or_else(ToString::to_string, ToString::to_string));
+        outcome.is_ok_and(|changes| changes.is_empty())
+    };
+    let copy = work.floor("copy", |call| black_box(call.value.clone()).is_null().into());
+    let engines = [
+        work.pass(REPAIRING, generated, repair),
+        work.pass(REPORTING, generated, report),
+        Some(copy),
+    ];
+    let mut times = race(work.calls.len(), engines.into_iter().flatten().collect());
+    let (_, copying) = times.pop().unwrap();
+    times[0].1 -= copying;
+    times
 }
 
 /// Each engine compiles the schemas that all of them accept. Gives their number too.

@@ -2,7 +2,7 @@
 //!
 //! - `--quick` leaves out everything that runs Cargo: corvus, the build rows, the command and scaling.
 //! - `--valid` leaves out the invalid calls, except from the reports' row.
-//! - `--builds` and `--command` run only those parts.
+//! - `--builds`, `--command` and `--repair` run only those parts.
 //! - `--sets` prints each set's times too.
 //! - `--chart FILE` draws the ratios as SVG.
 
@@ -23,11 +23,13 @@ mod table;
 mod workload;
 
 use corpus::Set;
+use toolgate::Repairs;
 
 use crate::race::{Race, race};
 use crate::workload::Workload;
 
 const VALID: &str = "--valid";
+const REPAIR: &str = "--repair";
 
 fn races(sets: &[Set]) -> Vec<Race> {
     let only_valid = std::env::args().any(|argument| argument == VALID);
@@ -64,8 +66,39 @@ fn races(sets: &[Set]) -> Vec<Race> {
     races
 }
 
+/// The races on each catalog's invalid calls: on all of them, and on those that can be repaired.
+fn repair_races(sets: &[Set]) -> Vec<Race> {
+    let mut races = Vec::new();
+    for (index, set) in sets.iter().enumerate().filter(|(_, set)| set.is_catalog) {
+        let mut work = Workload::of(&set.name, [(index, set)]);
+        for workload in [table::REPAIR, table::MENDED] {
+            work.calls.retain(|call| {
+                let (place, schema) = work.schemas[call.schema];
+                let repair =
+                    |it: toolgate::Validator| it.repair(&mut call.value.clone(), Repairs::ALL).ok();
+                !call.is_valid
+                    && (workload == table::REPAIR
+                        || engines::generated(place, schema).and_then(repair).is_some())
+            });
+            if !work.calls.is_empty() {
+                let (workload, set) = (workload.to_owned(), set.name.clone());
+                races.push(Race {
+                    workload,
+                    set,
+                    is_catalog: true,
+                    times: engines::repairs(&work),
+                });
+            }
+        }
+    }
+    races
+}
+
 #[cfg(not(feature = "peers"))]
 fn main() {
+    if std::env::args().any(|argument| argument == REPAIR) {
+        return table::print(&table::repair_rows(&repair_races(&corpus::sets())));
+    }
     println!("{}", serde_json::to_string(&races(&corpus::sets())).unwrap());
 }
 
@@ -108,6 +141,9 @@ fn main() {
     if after("--command").is_some() {
         return command::print(&sets);
     }
+    if after(REPAIR).is_some() {
+        return table::print(&table::repair_rows(&repair_races(&sets)));
+    }
     let is_full = after("--quick").is_none();
 
     let mut races = races(&sets);
@@ -134,6 +170,7 @@ fn main() {
     if let Some([file, ..]) = after("--chart") {
         std::fs::write(file, chart::draw(&rows)).unwrap();
     }
+    table::print(&table::repair_rows(&repair_races(&sets)));
     interfaces::print(catalog, ours::CATALOGS[largest]);
     if is_full {
         print!("{}", cargo_run(&["--bin", "scaling"]));

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::engines::{
-    BOON, CORVUS, FALLBACK, GENERATED, JSON_TEXT, MACRO, PARSE_AND_MACRO, RUN_TIME,
+    BOON, CORVUS, FALLBACK, GENERATED, JSON_TEXT, MACRO, PARSE_AND_MACRO, REPAIRING, REPORTING,
+    RUN_TIME,
 };
 use crate::race::{Race, duration, geometric_mean};
 
@@ -11,6 +12,8 @@ pub const VALUE: &str = "Value";
 pub const TEXT: &str = "text";
 pub const SHUFFLED: &str = "text, all tools shuffled";
 pub const REPORT: &str = "report";
+pub const REPAIR: &str = "repair";
+pub const MENDED: &str = "repair that succeeds";
 pub const COMPILE: &str = "compile";
 pub const FIRST_CALL: &str = "first call";
 
@@ -52,6 +55,12 @@ const COMPARISONS: [Comparison; 13] = [
     },
     compare("Admitting and compiling", COMPILE, FALLBACK, &[BOON]),
     compare("First call in a new process", FIRST_CALL, GENERATED, &[MACRO]),
+];
+
+/// These have no peer. A ratio of 0.5 is a repair that costs twice its report.
+const REPAIRS: [Comparison; 2] = [
+    compare("Repairing any invalid call", REPAIR, REPAIRING, &[REPORTING]),
+    compare("Repairing a call that can be", MENDED, REPAIRING, &[REPORTING]),
 ];
 
 /// One line of the table. The times are geometric means over its sets.
@@ -114,6 +123,10 @@ pub fn rows(races: &[Race]) -> Vec<Row> {
             COMPARISONS.iter().filter_map(move |comparison| comparison.row(races, is_catalog))
         })
         .collect()
+}
+
+pub fn repair_rows(races: &[Race]) -> Vec<Row> {
+    REPAIRS.iter().filter_map(|comparison| comparison.row(races, true)).collect()
 }
 
 pub fn print(rows: &[Row]) {
