@@ -19,6 +19,9 @@ const ROUNDS: usize = 20;
 const PROVIDERS: [&str; 6] =
     ["openai", "openai-strict", "anthropic", "anthropic-strict", "gemini", "bedrock"];
 
+/// Rewrites the input schema of the tool at an index.
+type Edit = fn(usize, &mut Value);
+
 fn main() -> ExitCode {
     if let [_, flag, file] = &env::args().collect::<Vec<_>>()[..]
         && flag == ADMIT
@@ -90,7 +93,7 @@ fn write_catalogs(folder: &Path) {
     let largest = files.map(Result::unwrap).max_by_key(|it| it.metadata().unwrap().len()).unwrap();
     let text = fs::read_to_string(largest.path()).unwrap();
     let catalog: Value = serde_json::from_str(&text).unwrap();
-    let copies: [(_, fn(usize, &mut Value)); 3] =
+    let copies: [(_, Edit); 3] =
         [("tools", |_, _| ()), ("respelled", |_, it| respell(it)), ("changed", change)];
     fs::create_dir_all(folder).unwrap();
     for (name, edit) in copies {

@@ -78,7 +78,7 @@ impl Solver<'_> {
                 Form::Required([_, _, ..]) | Form::Properties([_, _, ..])
                     if !term.is_positive() =>
                 {
-                    open.push(term)
+                    open.push(term);
                 }
                 Form::Cases([_, _, _, ..]) => open.push(term),
                 _ => match self.alternatives(branch, term)?.as_deref() {

@@ -52,8 +52,8 @@ impl<'a> Walk<'_, 'a> {
         }
         let terms = &mut self.solver.terms;
         let matched = patterns.iter().flat_map(BTreeMap::values).map(|it| it.0);
-        let named: Vec<_> = matched.chain([terms.names(names)]).collect();
-        let others = !terms.any(named);
+        let described: Vec<_> = matched.chain([terms.names(names)]).collect();
+        let others = !terms.any(described);
         self.others(site, pair, places, others)
     }
 

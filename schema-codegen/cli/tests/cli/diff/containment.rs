@@ -29,7 +29,7 @@ fn no_answer_is_wrong_and_nearly_all_are_given() {
     for (changes, (id, is_contained)) in compare(&pairs, "--exact").iter().zip(&labels) {
         match worst(changes) {
             Verdict::Unknown => {
-                undecided.push(format!("{id}: {}: {}", changes[0].pointer, changes[0].message))
+                undecided.push(format!("{id}: {}: {}", changes[0].pointer, changes[0].message));
             }
             Verdict::Compatible => assert!(is_contained, "{id}"),
             Verdict::Breaking => assert!(!is_contained && changes[0].example.is_some(), "{id}"),

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 use toolgate::Validator;
+use toolgate_admission::Keyword;
 use toolgate_corpus::random::{self, FALLBACK_SCHEMAS};
 use toolgate_corpus::{Group, descendants, replaced};
 
@@ -31,7 +32,9 @@ fn changed(group: &Group, donor: &Group, number: u64) -> Option<Value> {
         }
         Value::Object(members) => {
             let parts = descendants(&donor.schema).into_iter().filter_map(|it| it.1.as_object());
-            let (key, value) = rng.choice(parts.flatten().collect::<Vec<_>>())?;
+            // The reader of files takes any other key at the root for a misplaced property.
+            let fitting = parts.flatten().filter(|it| !pointer.is_empty() || Keyword::exists(it.0));
+            let (key, value) = rng.choice(fitting.collect::<Vec<_>>())?;
             members.insert(key.clone(), value.clone());
         }
         _ => return None,
