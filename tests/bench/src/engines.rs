@@ -1,13 +1,14 @@
 //! Every engine, on every kind of workload. All have formats off.
 
 use std::hint::black_box;
+use std::time::Instant;
 
 use corpus::Schema;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 use toolgate::{Repairs, Validator};
 
-use crate::race::{Pass, race};
+use crate::race::Pass;
 use crate::workload::{Place, Workload};
 
 pub const GENERATED: &str = "toolgate generated";
@@ -157,12 +158,11 @@ pub fn on_text<'a>(work: &'a Workload<'a>) -> Engines<'a> {
     engines.into_iter().flatten().collect()
 }
 
-fn report(validator: &Validator, call: &corpus::Call) -> bool {
-    validator.validate(&call.value).map_err(|report| black_box(report.to_string())).is_ok()
-}
-
 /// Each engine finds every fault of the invalid calls and writes them out as text.
 pub fn on_reports<'a>(work: &'a Workload<'a>) -> Engines<'a> {
+    let report = |validator: &Validator, call: &corpus::Call| {
+        validator.validate(&call.value).map_err(|report| black_box(report.to_string())).is_ok()
+    };
     let engines = [
         work.pass(GENERATED, generated, report),
         #[cfg(feature = "peers")]
@@ -177,23 +177,30 @@ pub fn on_reports<'a>(work: &'a Workload<'a>) -> Engines<'a> {
 
 /// What it takes to repair the invalid calls, and to report on them. Either is written out as text.
 ///
-/// A repair uses up its call, so each is of a copy, and the time for the copies is taken off.
+/// A repair uses up its call, so each turn has its own copies, which are made and dropped untimed.
 pub fn repairs(work: &Workload<'_>) -> Vec<(String, f64)> {
-    let repair = |validator: &Validator, call: &corpus::Call| {
-        let outcome = validator.repair(&mut black_box(call.value.clone()), Repairs::ALL);
-        black_box(outcome.as_ref().map_or_else(ToString::to_string, ToString::to_string));
-        outcome.is_ok_and(|changes| changes.is_empty())
+    const ROUNDS: usize = 200;
+    let validators: Vec<_> =
+        work.schemas.iter().map(|&(place, schema)| generated(place, schema).unwrap()).collect();
+    let turn = |act: fn(&Validator, &mut Value) -> String| {
+        let mut copies: Vec<_> =
+            work.calls.iter().map(|call| (&validators[call.schema], call.value.clone())).collect();
+        let start = Instant::now();
+        for (validator, value) in &mut copies {
+            black_box(act(validator, value));
+        }
+        start.elapsed().as_secs_f64() * 1e9 / work.calls.len() as f64
     };
-    let copy = work.floor("copy", |call| black_box(call.value.clone()).is_null().into());
-    let engines = [
-        work.pass(REPAIRING, generated, repair),
-        work.pass(REPORTING, generated, report),
-        Some(copy),
-    ];
-    let mut times = race(work.calls.len(), engines.into_iter().flatten().collect());
-    let (_, copying) = times.pop().unwrap();
-    times[0].1 -= copying;
-    times
+    let (mut repairing, mut reporting) = (f64::MAX, f64::MAX);
+    for _ in 0..ROUNDS {
+        repairing = repairing.min(turn(|validator, value| {
+            let outcome = validator.repair(value, Repairs::ALL);
+            outcome.as_ref().map_or_else(ToString::to_string, ToString::to_string)
+        }));
+        reporting = reporting
+            .min(turn(|validator, value| validator.validate(value).unwrap_err().to_string()));
+    }
+    vec![(REPAIRING.to_owned(), repairing), (REPORTING.to_owned(), reporting)]
 }
 
 /// Each engine compiles the schemas that all of them accept. Gives their number too.
