@@ -7,6 +7,8 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use toolgate_core::scan::value_end;
+
 /// The members of an object, in order and with any repeats.
 #[derive(Default)]
 pub struct Members<'a>(Vec<(Cow<'a, str>, &'a [u8])>);
@@ -132,6 +134,13 @@ fn for_each_part<'a>(
     while let Some(&byte) = inside.get(at) {
         match byte {
             b'"' => at += string_length(&inside[at..])? - 1,
+            // The scanner is much the quicker, where the part has no fault.
+            b'[' | b'{'
+                if depth == 0
+                    && let Some(end) = value_end(inside, at) =>
+            {
+                at = end - 1;
+            }
             b'[' | b'{' => depth += 1,
             b']' | b'}' => depth = depth.checked_sub(1)?,
             b',' if depth == 0 => {
@@ -151,14 +160,16 @@ fn for_each_part<'a>(
 /// The length, with its quotes, of the string that `text` starts with.
 fn string_length(text: &[u8]) -> Option<usize> {
     text.strip_prefix(b"\"")?;
-    let mut at = 1;
-    loop {
-        at += memchr::memchr2(b'"', b'\\', text.get(at..)?)?;
-        if text[at] == b'"' {
-            return Some(at + 1);
+    value_end(text, 0).or_else(|| {
+        let mut at = 1;
+        loop {
+            match text.get(at)? {
+                b'"' => return Some(at + 1),
+                b'\\' => at += 2,
+                _ => at += 1,
+            }
         }
-        at += 2;
-    }
+    })
 }
 
 #[cfg(test)]

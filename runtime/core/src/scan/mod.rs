@@ -41,7 +41,7 @@ use crate::program::{
 use crate::view::{Json, View};
 
 pub(crate) use cursor::Cursor;
-pub use repeats::{Ambiguity, check_unambiguous};
+pub use repeats::{Ambiguity, check_unambiguous, value_end};
 pub(crate) use repeats::{ParseError, parse};
 
 /// Whether `text` is well-formed and valid.

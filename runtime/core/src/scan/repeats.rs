@@ -32,6 +32,18 @@ pub(crate) fn parse<'t>(program: &Program, text: &'t [u8]) -> Result<Compact<'t>
     repeat.map_or(Ok(value), |repeat| Err(ParseError::Repeated(repeat)))
 }
 
+static NO_SCHEMA: Program = Program::new(Program::LAYOUT, &[], &[], "", &[]);
+
+/// Where the value that starts at `at` ends, if it is well-formed.
+#[inline]
+#[must_use]
+pub fn value_end(text: &[u8], at: usize) -> Option<usize> {
+    match *text.get(at)? {
+        b'"' => Literal::read(text, at).ok().map(Literal::after),
+        byte => Scanner::new(&NO_SCHEMA, text).skip_any(byte, at, 0).ok(),
+    }
+}
+
 /// Why two parsers may read a text as different values.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Ambiguity {
@@ -48,7 +60,6 @@ pub enum Ambiguity {
 /// # Errors
 /// With the first reason why it is not.
 pub fn check_unambiguous(text: &[u8]) -> Result<(), Ambiguity> {
-    static NO_SCHEMA: Program = Program::new(Program::LAYOUT, &[], &[], "", &[]);
     let (mut scanner, mut repeat) = (Scanner::new(&NO_SCHEMA, text), None);
     let (byte, at) = token(text, 0);
     match (scanner.without_repeats(byte, at, 0, &mut repeat), repeat) {

@@ -8,23 +8,30 @@ use toolgate_mcp::rules::Arguments;
 
 use crate::message::Message;
 
-pub(super) struct Text<'a>(pub Cow<'a, [u8]>);
+pub(super) struct Text<'a> {
+    pub json: Cow<'a, [u8]>,
+    /// Whether they have passed already, so that the checks need not run again.
+    pub have_passed: bool,
+}
 
 impl<'a> Text<'a> {
     pub fn of(call: &Message<'a>) -> Self {
-        Self(call.params.present("arguments").unwrap_or(b"{}").into())
+        Self { json: call.params.present("arguments").unwrap_or(b"{}").into(), have_passed: false }
     }
 }
 
 impl Arguments for Text<'_> {
     fn validate(&self, validator: &Validator) -> Result<(), Violations> {
-        validator.validate_json(&self.0)?;
+        if self.have_passed {
+            return Ok(());
+        }
+        validator.validate_json(&self.json)?;
         // A Go server would read an undeclared `LIMIT`, which nothing has checked, as `limit`.
-        validator.case_variants_json(&self.0)
+        validator.case_variants_json(&self.json)
     }
 
     fn misspellings(&mut self, validator: &Validator) -> Result<(), Violations> {
-        validator.repair_json_strictly(&self.0, Repairs::NONE).map(drop)
+        validator.repair_json_strictly(&self.json, Repairs::NONE).map(drop)
     }
 
     fn repaired(
@@ -35,10 +42,10 @@ impl Arguments for Text<'_> {
     ) -> Option<(Self, Changes)> {
         let repair =
             if is_strict { Validator::repair_json_strictly } else { Validator::repair_json };
-        let (text, changes) = repair(validator, &self.0, repairs).ok()?;
+        let (text, changes) = repair(validator, &self.json, repairs).ok()?;
         let is_safe = text.starts_with(b"{")
             && check_unambiguous(&text).is_ok()
             && validator.case_variants_json(&text).is_ok();
-        is_safe.then(|| (Self(text.into_owned().into()), changes))
+        is_safe.then(|| (Self { json: text.into_owned().into(), have_passed: false }, changes))
     }
 }

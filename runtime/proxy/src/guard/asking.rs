@@ -72,6 +72,8 @@ pub(crate) enum Lookup {
     /// It holds no call.
     Needless,
     Found(Arc<List>),
+    /// It was found, and the arguments of every call have passed it.
+    Passed(Arc<List>),
     Failed(Fault),
     /// The server must be asked. The `earlier` list is one that has not been said to have changed. It
     /// `is_doubted` if it is still current, but refuses the call.
@@ -95,14 +97,23 @@ impl Guard {
         let known = upstream.known(caller, call);
         let earlier = known.state.lock().list.clone().filter(|list| upstream.is_unchanged(list));
         let is_fresh = earlier.as_ref().is_some_and(|list| !list.has_expired());
-        match earlier {
-            Some(list)
-                if is_fresh && !parcel.sound_calls().any(|call| self.doubts(&list, call)) =>
-            {
-                Lookup::Found(list)
+        let Some(list) = earlier.as_ref().filter(|_| is_fresh) else {
+            return Lookup::Wanted { known, earlier, is_doubted: false };
+        };
+        // Not every server says when its list changes, so a call is not refused on an old one.
+        let is_old = list.read_at.elapsed() >= LEAST_LIFETIME;
+        let mut tools =
+            parcel.sound_calls().map(|call| (call, list.find(&call.tool().unwrap_or_default())));
+        if is_old && list.lifetime.is_some() {
+            if tools.all(|(call, tool)| tool.is_ok_and(|tool| self.passes(call, tool))) {
+                return Lookup::Passed(Arc::clone(list));
             }
-            earlier => Lookup::Wanted { known, earlier, is_doubted: is_fresh },
+        } else if list.is_second_look && !is_old
+            || tools.all(|(_, it)| !matches!(it, Err(Fault::UnknownTool)))
+        {
+            return Lookup::Found(Arc::clone(list));
         }
+        Lookup::Wanted { known, earlier, is_doubted: true }
     }
 
     /// Turns a wanted list into one that was found or has failed, for a parcel that came at `since`.
@@ -165,17 +176,10 @@ impl Guard {
         })
     }
 
-    /// Whether to ask again before refusing `call`: not every server says when its list changes.
-    fn doubts(&self, list: &List, call: &Message<'_>) -> bool {
-        let is_old = || list.read_at.elapsed() >= LEAST_LIFETIME;
-        let tool = list.find(&call.tool().unwrap_or_default());
-        if matches!(tool, Err(Fault::UnknownTool)) {
-            return !list.is_second_look || is_old();
-        }
-        let passes = |contract| self.rules.preview(contract, &mut Text::of(call)).is_ok();
-        list.lifetime.is_some()
-            && is_old()
-            && !tool.and_then(|tool| self.tools.contract(tool)).is_ok_and(passes)
+    fn passes(&self, call: &Message<'_>, tool: &Tool) -> bool {
+        self.tools
+            .contract(tool)
+            .is_ok_and(|it| self.rules.preview(it, &mut Text::of(call)).is_ok())
     }
 
     /// Asks the server, unless an answer has come since `since`.

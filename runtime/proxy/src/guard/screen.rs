@@ -132,7 +132,7 @@ impl Guard {
     ) -> Result<Cleared, Refusal> {
         let name = call.tool().unwrap_or_default();
         let tool = match lookup {
-            Lookup::Found(list) => list.find(&name),
+            Lookup::Found(list) | Lookup::Passed(list) => list.find(&name),
             Lookup::Failed(fault) => Err(fault.clone()),
             // No transport gets here with a call, but if one did, the call would not pass.
             Lookup::Needless | Lookup::Wanted { .. } => Err(Fault::EndlessList),
@@ -142,12 +142,13 @@ impl Guard {
         }
         let contract = tool.clone().and_then(|tool| self.tools.contract(tool));
         let tool = tool.ok();
-        let mut arguments = Text::of(call);
+        let mut arguments =
+            Text { have_passed: matches!(lookup, Lookup::Passed(_)), ..Text::of(call) };
         let mirrored = context.mirror.zip(tool);
         if let Some(Err(breach)) = mirrored.map(|(it, tool)| it.check_parameters(call, tool)) {
             return self.turn_away(call, &breach);
         }
-        if !arguments.0.starts_with(b"{") && !self.becomes_object(&contract, &mut arguments) {
+        if !arguments.json.starts_with(b"{") && !self.becomes_object(&contract, &mut arguments) {
             return self.turn_away(call, &Breach::Params(r#""arguments" must be an object"#));
         }
 
@@ -157,7 +158,11 @@ impl Guard {
         Ok(Cleared {
             expected: Expected::Result { promise, is_modern, is_task: call.asks_for_task() },
             tool: tool.cloned(),
-            repaired_arguments: if let Cow::Owned(text) = arguments.0 { Some(text) } else { None },
+            repaired_arguments: if let Cow::Owned(text) = arguments.json {
+                Some(text)
+            } else {
+                None
+            },
         })
     }
 

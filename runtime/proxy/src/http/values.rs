@@ -1,6 +1,7 @@
 //! Cuts a JSON body into its values. It should hold one, but some servers stream messages this way.
 
 use bytes::{Bytes, BytesMut};
+use toolgate_core::scan::value_end;
 
 use super::Failure;
 
@@ -43,6 +44,14 @@ impl Values {
 
     /// Reads on, and says whether a value has ended.
     fn scan(&mut self) -> bool {
+        // Nearly always the whole value has come, and is well-formed.
+        if self.scanned == 0
+            && self.buffer.starts_with(b"{")
+            && let Some(end) = value_end(&self.buffer, 0)
+        {
+            self.scanned = end;
+            return true;
+        }
         while let Some(unread) = self.buffer.get(self.scanned..).filter(|it| !it.is_empty()) {
             let skipped =
                 if self.is_in_string { memchr::memchr2(b'"', b'\\', unread) } else { Some(0) };
