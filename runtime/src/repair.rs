@@ -78,7 +78,8 @@ impl Validator {
     }
 
     /// Refuses an undeclared property, at any depth, that is a near miss of a declared and absent
-    /// one. An open schema would let it by. This says nothing of whether `instance` is valid.
+    /// one, or a wrapper around the arguments. An open schema would let it by. This says nothing of
+    /// whether `instance` is valid.
     ///
     /// # Errors
     /// With a violation for each, whose keyword is `misspelling`.

@@ -55,19 +55,59 @@ fn letters(name: &str) -> impl Iterator<Item = u8> {
     name.bytes().filter(|byte| !matches!(byte, b'_' | b'-')).map(|byte| byte.to_ascii_lowercase())
 }
 
+/// Whether two names that are a few `edits` apart name different things: only their digits differ,
+/// or several edits fall within one short word or at the very start of a word.
+pub(crate) fn are_different_words(one: &str, other: &str, edits: usize) -> bool {
+    let without_digits = |name| letters(name).filter(|letter| !letter.is_ascii_digit());
+    edits > 0 && without_digits(one).eq(without_digits(other))
+        || edits > 1 && (has_a_word_replaced(one, other) || has_a_word_replaced(other, one))
+}
+
+/// Whether all that sets `name` apart from `other` lies in one short word, or is a word's prefix.
+fn has_a_word_replaced(name: &str, other: &str) -> bool {
+    const SHORT_WORD: usize = 5;
+    const PREFIX: usize = 2;
+    let [own, other] = [name, other].map(|it| letters(it).collect::<SmallVec<[u8; LONGEST]>>());
+    let start = own.iter().zip(&other).take_while(|(a, b)| a == b).count();
+    let tails = own[start..].iter().rev().zip(other[start..].iter().rev());
+    let tail = tails.take_while(|(a, b)| a == b).count();
+    let (end, longer_end) = (own.len() - tail, own.len().max(other.len()) - tail);
+    let mut word_start = 0;
+    word_lengths(name).any(|length| {
+        let word = word_start..word_start + length;
+        word_start = word.end;
+        word.start <= start
+            && end <= word.end
+            && (length <= SHORT_WORD || start == word.start && longer_end - start <= PREFIX)
+    })
+}
+
+/// How many letters each word of a name in snake, kebab or camel case has.
+fn word_lengths(name: &str) -> impl Iterator<Item = usize> {
+    let is_one_word = |a: &u8, b: &u8| !(a.is_ascii_lowercase() && b.is_ascii_uppercase());
+    name.split(['_', '-']).flat_map(move |it| it.as_bytes().chunk_by(is_one_word)).map(<[u8]>::len)
+}
+
+/// Whether the property name `written` is a slip for `known`, and not the name of something else.
+pub(crate) fn is_near_miss(written: &str, known: &str) -> bool {
+    close_distance(written, known).is_some_and(|edits| !are_different_words(written, known, edits))
+}
+
+fn close_distance(written: &str, word: &str) -> Option<usize> {
+    let tolerated = match word.len() {
+        0..4 => 0,
+        4..9 => 1,
+        _ => 2,
+    };
+    distance(written, word).filter(|&edits| edits <= tolerated)
+}
+
 /// The one of `words` that `written` is most likely a misspelling of, if any is close.
 ///
 /// This is stricter than [`distance`], for where the match alone makes a diagnostic: a word
 /// tolerates one edit, and a long word two.
 pub fn closest<'a>(written: &str, words: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let close = words.into_iter().filter_map(|word| {
-        let tolerated = match word.len() {
-            0..4 => 0,
-            4..9 => 1,
-            _ => 2,
-        };
-        Some((distance(written, word).filter(|&edits| edits <= tolerated)?, word))
-    });
+    let close = words.into_iter().filter_map(|word| Some((close_distance(written, word)?, word)));
     close.min_by_key(|&(edits, _)| edits).map(|(_, word)| word)
 }
 

@@ -210,3 +210,70 @@ fn variants_are_named_by_their_keys() {
         ],
     );
 }
+
+#[test]
+fn a_stranger_stands_only_for_the_absent_name_that_is_nearest() {
+    for (names, sent) in
+        [(["min_value", "max_value"], "minValue"), (["user_id", "user_ids"], "userId")]
+    {
+        let [meant, other] = names.map(|it| format!(r#"(root): missing required property "{it}""#));
+        let expected = format!("{meant}; found \"{sent}\" instead\n{other}");
+        assert_says(&json!({ "required": names }), &[(json!({ sent: 1 }), &expected)]);
+    }
+}
+
+#[test]
+fn quotes_are_blamed_only_if_the_value_within_would_pass() {
+    let page = json!({ "type": "integer", "maximum": 100 });
+    let too_large = "must be an integer, but is a string; as a number, it must be at most 100";
+    for (schema, sent, expected) in [
+        (page.clone(), "500", too_large),
+        (page.clone(), "1.5", "must be an integer, but is a string"),
+        (json!({ "allOf": [{ "type": "integer" }, { "maximum": 100 }] }), "500", too_large),
+        (
+            json!({ "anyOf": [page, { "const": "all" }] }),
+            "500",
+            r#"must be "all", or must be an integer"#,
+        ),
+        (
+            json!({ "type": ["integer", "string"], "maxLength": 2, "maximum": 100 }),
+            "500",
+            "must be at most 2 characters long, or must be an integer",
+        ),
+        (
+            json!({ "type": "array", "items": string() }),
+            "[1.5]",
+            "must be an array, but is a string",
+        ),
+    ] {
+        let schema = json!({ "properties": { "a": schema } });
+        assert_says(&schema, &[(json!({ "a": sent }), &format!("/a: {expected}"))]);
+    }
+}
+
+#[test]
+fn a_wrapper_is_named_although_what_it_holds_is_misspelled() {
+    let expected = r#"(root): missing required property "query"; the arguments are wrapped in "args", so send that object itself"#;
+    assert_says(
+        &json!({ "required": ["query"] }),
+        &[
+            (json!({ "args": { "Query": 1 } }), expected),
+            (json!({ "args": { "qeury": 1 } }), expected),
+        ],
+    );
+}
+
+#[test]
+fn an_object_that_shows_no_intent_is_told_of_the_other_branches() {
+    let object = json!({ "type": "object", "properties": { "x": string() }, "required": ["x"] });
+    let both = r#"(root): missing required property "x", or must be "all""#;
+    assert_says(
+        &json!({ "anyOf": [object, { "enum": ["all"] }] }),
+        &[
+            (json!({}), both),
+            (json!({ "other": 1 }), both),
+            (json!({ "X": "a" }), r#"(root): missing required property "x"; found "X" instead"#),
+            (json!({ "x": 1 }), "/x: must be a string, but is a number"),
+        ],
+    );
+}

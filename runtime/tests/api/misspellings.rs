@@ -86,3 +86,71 @@ fn a_case_variant_is_refused_wherever_a_schema_may_apply() {
     }
     assert_eq!(paths(validator.case_variants_json(br#"{"\u004cimit": 1}"#)), "/Limit");
 }
+
+#[test]
+fn another_word_is_no_misspelling() {
+    for (declared, sent, is_slip) in [
+        ("min_price", "max_price", false),
+        ("minPrice", "maxprice", false),
+        ("include", "exclude", false),
+        ("include_tags", "exclude_tags", false),
+        ("start_line", "start_time", false),
+        ("address1", "address2", false),
+        ("limit", "limt", true),
+        ("query", "qeury", true),
+        ("start_line", "strat_lien", true),
+        ("description", "descrption", true),
+        ("description", "discripton", true),
+        ("address1", "adress1", true),
+    ] {
+        let (open, call) = (json!({ "properties": { declared: true } }), json!({ sent: 1 }));
+        let outcome = Validator::compile(&open).unwrap().misspellings(&call);
+        assert_eq!(outcome.is_err(), is_slip, "{sent}");
+
+        let closed = json!({ "properties": { declared: true }, "required": [declared], "additionalProperties": false });
+        let report = Validator::compile(&closed).unwrap().validate(&call).unwrap_err().to_string();
+        assert_eq!(
+            ["did you mean", "found"].map(|it| report.contains(it)),
+            [is_slip; 2],
+            "{report}"
+        );
+    }
+}
+
+#[test]
+fn a_misspelling_is_renamed_before_a_condition_is_judged() {
+    let schema = json!({
+        "properties": { "mode": { "type": "string" }, "v": {} },
+        "if": { "required": ["mode"] },
+        "else": { "properties": { "v": { "type": "string" } } },
+    });
+    let mut call = json!({ "Mode": "A", "v": null });
+    Validator::compile(&schema).unwrap().repair_strictly(&mut call, Repairs::ALL).unwrap();
+    assert_eq!(call, json!({ "mode": "A", "v": null }));
+}
+
+#[test]
+fn a_wrapper_around_declared_names_is_a_stray() {
+    let schema = json!({ "type": "object", "properties": { "owner": { "type": "string" } }, "patternProperties": { "^params$": true } });
+    let validator = Validator::compile(&schema).unwrap();
+    for inner in [json!({ "owner": "7" }), json!({ "Owner": 7 }), json!(r#"{"owner": "7"}"#)] {
+        let mut call = json!({ "arguments": inner });
+        assert_eq!(
+            validator.misspellings(&call).unwrap_err().to_string(),
+            r#"/arguments: unknown property; the arguments are wrapped in "arguments", so send that object itself"#
+        );
+        let refused = validator.repair_strictly(&mut call, Repairs::ALL.without(Repairs::WRAPPER));
+        assert_eq!(paths(refused.map(drop)), "/arguments");
+        let text = call.to_string();
+        let (text, _) = validator.repair_json_strictly(text.as_bytes(), Repairs::ALL).unwrap();
+        validator.repair_strictly(&mut call, Repairs::ALL).unwrap();
+        assert_eq!((call, &*text), (json!({ "owner": "7" }), &br#"{"owner":"7"}"#[..]));
+    }
+    for call in [
+        json!({ "arguments": { "colour": 1 } }),
+        json!({ "arguments": { "owner": "o" }, "owner": "o" }),
+        json!({ "params": { "owner": "o" } }),
+    ] {
+        assert_eq!(validator.misspellings(&call), Ok(()), "{call}");
+    }
+}

@@ -146,3 +146,74 @@ fn quoted_json_counts_toward_the_nesting_limit() {
     assert!(repaired(&schema, &sent(126), Repairs::ALL).is_some());
     assert!(repaired(&schema, &sent(127), Repairs::ALL).is_none());
 }
+
+/// What `sent` becomes, as a member whose schema is `schema`.
+#[track_caller]
+fn meant(schema: &Value, sent: &Value) -> Option<Value> {
+    let schema = json!({ "properties": { "a": schema }, "required": ["a"] });
+    repaired(&schema, &json!({ "a": sent }), Repairs::ALL).map(|(mut call, _)| call["a"].take())
+}
+
+#[test]
+fn a_condition_is_judged_after_its_tag_is_repaired() {
+    let list = json!({ "properties": { "v": { "type": "array" } } });
+    let tagged = json!({ "allOf": [
+        { "if": { "properties": { "m": { "const": "a" } } }, "else": list },
+        { "properties": { "m": { "enum": ["a", "b"] } } },
+    ] });
+    let in_a_union = json!({ "anyOf": [tagged, { "required": ["other"] }] });
+    let in_a_condition = json!({ "if": { "required": ["v"] }, "then": tagged });
+    for schema in [&tagged, &in_a_union, &in_a_condition] {
+        let of = |tag| meant(schema, &json!({ "m": tag, "v": "x" }));
+        assert_eq!(of("A"), Some(json!({ "m": "a", "v": "x" })));
+        assert_eq!(of("B"), Some(json!({ "m": "b", "v": ["x"] })));
+    }
+    let dependent = json!({ "allOf": [
+        { "dependentSchemas": { "m": list } },
+        { "properties": { "m": { "type": "string" } } },
+    ] });
+    assert_eq!(meant(&dependent, &json!({ "m": null, "v": "x" })), Some(json!({ "v": "x" })));
+}
+
+#[test]
+fn a_lone_object_must_look_like_an_item() {
+    let schema = json!({ "type": "array", "items": { "properties": { "user_id": true } } });
+    for sent in [json!({ "user_id": 1, "more": 2 }), json!({ "userId": 1 })] {
+        assert_eq!(meant(&schema, &sent), Some(json!([sent])));
+    }
+    for sent in [json!({ "0": { "user_id": 1 } }), json!({ "item": [{ "user_id": 1 }] })] {
+        assert_eq!(meant(&schema, &sent), None);
+        assert_eq!(meant(&json!({ "type": "array" }), &sent), Some(json!([sent])));
+    }
+}
+
+#[test]
+fn a_string_does_not_get_round_its_constraint_as_another_type() {
+    for schema in [
+        json!({ "type": ["string", "integer", "boolean"], "maxLength": 3 }),
+        json!({ "anyOf": [{ "type": "string", "pattern": "^x" }, { "type": ["number", "boolean"] }] }),
+    ] {
+        for sent in ["12345", "true", "True"] {
+            assert_eq!(meant(&schema, &json!(sent)), None, "{sent}");
+        }
+    }
+    let listed = json!({ "anyOf": [{ "type": "integer" }, { "const": "all" }] });
+    assert_eq!(meant(&listed, &json!("5")), Some(json!(5)));
+}
+
+#[test]
+fn a_lone_row_may_have_slips_if_it_cannot_be_several() {
+    let rows = |least| json!({ "type": "array", "items": { "type": "array", "items": { "type": "integer" }, "minItems": least } });
+    assert_eq!(meant(&rows(2), &json!(["1", "2"])), Some(json!([[1, 2]])));
+    assert_eq!(meant(&rows(1), &json!(["1", "2"])), None);
+}
+
+#[test]
+fn a_name_is_respelled_as_property_names_lists_it() {
+    let schema = json!({ "propertyNames": { "enum": ["red", "blue"] } });
+    assert_eq!(
+        meant(&schema, &json!({ "Red": 1, "blue": 2 })),
+        Some(json!({ "red": 1, "blue": 2 }))
+    );
+    assert_eq!(meant(&schema, &json!({ "Red": 1, "red": 2 })), None);
+}

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::edit::{Action, Edit};
 use super::kinds::Repairs;
-use super::mender::{Mender, Outcome, Role, Site, is_container};
+use super::mender::{Conditions, Mender, Outcome, Role, Site, is_container};
 use crate::applicable::Nodes;
 use crate::interpret::Interpreter;
 use crate::member::Schemas;
@@ -181,7 +181,9 @@ impl<'a> Mender<'a, '_> {
             return Outcome::Mended;
         };
         let known = self.applicable(&[site.schema], Types::OBJECT);
-        let cost = known.name_count().div_ceil(4);
+        let name_schemas: Nodes = known.object_rules().map(|rule| rule.names).collect();
+        let listed = self.applicable(&name_schemas, Types::STRING);
+        let cost = (known.name_count() + listed.strings().count()).div_ceil(4);
         let mut renames = SmallVec::<[_; 2]>::new();
         for (name, member) in members {
             let is_undeclared = !known.declares(name);
@@ -190,7 +192,7 @@ impl<'a> Mender<'a, '_> {
                 return Outcome::Stuck;
             }
             if is_undeclared
-                && let Some(to) = sole_respelling(name, known.names())
+                && let Some(to) = sole_respelling(name, known.names().chain(listed.strings()))
                 && !members.has(to)
                 && is_at_fault(self, name, member, to)
             {
@@ -222,7 +224,7 @@ impl<'a> Mender<'a, '_> {
         if required().any(|name| value.get(name).is_none()) {
             outcome = self.rename(value, site, &mut |_, _, _, to| required().any(|it| it == to));
         }
-        outcome.and_each([rule.node], |node| self.within(node, value, site))
+        outcome.and_each([rule.node], |node| self.dependent(node, value, site))
     }
 
     #[inline(never)]
@@ -250,8 +252,8 @@ impl<'a> Mender<'a, '_> {
         let outcome = self.rename(value, site, &mut |mender, name, member, _| {
             is_left_over(mender, name) && !mender.holds(rule.rest, member, site.depth + 1)
         });
-        if self.edits.len() > before {
-            // The claims may have changed, so the rest is for the next round.
+        if self.edits.len() > before || self.conditions == Conditions::Passed {
+            // The claims may have changed, or may yet, so the rest is for the next round.
             return outcome;
         }
         outcome.and_each(value.as_object_mut().into_iter().flatten(), |(name, member)| {
@@ -260,7 +262,16 @@ impl<'a> Mender<'a, '_> {
         })
     }
 
-    /// Renames the misspelled members of a valid instance, if each only respells what it means.
+    /// Whether an invalid instance had strays, and they are mended. A condition may turn on them.
+    pub fn mends_strays(&mut self, root: NodeId, value: &mut Value) -> bool {
+        let before = self.edits.len();
+        if self.misspelled(root, value) != Outcome::Mended {
+            self.take_back(before, value, 0);
+        }
+        self.edits.len() > before
+    }
+
+    /// Renames the misspelled members, if each only respells what it means, or removes a wrapper.
     pub fn misspelled(&mut self, root: NodeId, value: &mut Value) -> Outcome {
         let may_rename = self.repairs.contains(Repairs::PROPERTY_NAME);
         let mut search = Search::new(self.program, Sought::Misspellings, self.cx);
@@ -268,14 +279,15 @@ impl<'a> Mender<'a, '_> {
         let Ok(strays) = search.run(root, value.view()) else { return Outcome::Stuck };
         // Members come before what they hold, so this way every pointer still leads somewhere.
         Outcome::Mended.and_each(strays.into_iter().rev(), |stray| {
+            let Some(meant) = stray.meant else { return self.unwrap(value, &Site::root(root)) };
             let target = value.pointer_mut(&stray.object).filter(|_| stray.is_sole_respelling);
             let Some(target) = target.filter(|_| may_rename && !self.is_spent()) else {
                 return Outcome::Stuck;
             };
-            if target.as_object().is_none_or(|all| has_rival(all, &stray.name, stray.meant)) {
+            if target.as_object().is_none_or(|all| has_rival(all, &stray.name, meant)) {
                 return Outcome::Ambiguous;
             }
-            let action = Action::Rename { from: stray.name, to: stray.meant };
+            let action = Action::Rename { from: stray.name, to: meant };
             self.make(Edit { kind: Repairs::PROPERTY_NAME, pointer: stray.object, action }, target);
             Outcome::Mended
         })

@@ -1,5 +1,7 @@
 //! Follows a schema's logic to the faults of a value, and chooses among the branches of a union.
 
+use std::mem;
+
 use serde_json::Value;
 use smallvec::SmallVec;
 
@@ -56,6 +58,12 @@ pub(super) struct Site<'t> {
     pub role: Role<'t>,
 }
 
+impl Site<'_> {
+    pub fn root(schema: NodeId) -> Self {
+        Self { path: &Trail::ROOT, depth: 0, schema, role: Role::Root }
+    }
+}
+
 /// What a value is to its container.
 #[derive(Clone, Copy)]
 pub(super) enum Role<'t> {
@@ -80,12 +88,23 @@ pub(super) struct Mender<'a, 'c> {
     pub spent: usize,
     /// How many unions are trying their branches.
     pub trials: u32,
+    pub conditions: Conditions,
+}
+
+/// What the walk does at a condition, whose verdict another repair may yet change.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Conditions {
+    Enter,
+    Pass,
+    /// The same, and it has passed one.
+    Passed,
 }
 
 impl<'a, 'c> Mender<'a, 'c> {
     pub fn new(program: &'a Program, repairs: Repairs, cx: &'c mut Context) -> Self {
         cx.note_culprits();
-        Self { program, repairs, cx, edits: Edits::new(), spent: 0, trials: 0 }
+        let conditions = Conditions::Pass;
+        Self { program, repairs, cx, edits: Edits::new(), spent: 0, trials: 0, conditions }
     }
 
     pub fn is_spent(&self) -> bool {
@@ -146,10 +165,54 @@ impl<'a, 'c> Mender<'a, 'c> {
         self.spent += if self.trials > 0 { lost } else { 0 };
     }
 
-    /// Mends a whole instance, which is invalid.
+    /// Mends a whole instance, which is invalid. Conditions wait until nothing else is left to do.
     pub fn root(&mut self, schema: NodeId, value: &mut Value) -> Outcome {
-        let site = &Site { path: &Trail::ROOT, depth: 0, schema, role: Role::Root };
-        self.faulty(value, site)
+        let (site, before) = (&Site::root(schema), self.edits.len());
+        match self.passing_conditions(|this| this.faulty(value, site)) {
+            (Outcome::Mended, true) if self.edits.len() == before => {
+                self.entering_conditions(|this| this.faulty(value, site))
+            }
+            (outcome, _) => outcome,
+        }
+    }
+
+    /// As `within`, but enters the conditions of `node` only if it still fails after the rest.
+    fn conditions_last(&mut self, node: NodeId, value: &mut Value, site: &Site<'_>) -> Outcome {
+        match self.passing_conditions(|this| this.within(node, value, site)) {
+            (Outcome::Mended, true) if !self.holds(node, value, site.depth) => {
+                self.entering_conditions(|this| this.within(node, value, site))
+            }
+            (outcome, _) => outcome,
+        }
+    }
+
+    /// What comes of `walk`, and whether it passed a condition.
+    fn passing_conditions(&mut self, walk: impl FnOnce(&mut Self) -> Outcome) -> (Outcome, bool) {
+        let outer = mem::replace(&mut self.conditions, Conditions::Pass);
+        (walk(self), mem::replace(&mut self.conditions, outer) == Conditions::Passed)
+    }
+
+    fn entering_conditions(&mut self, walk: impl FnOnce(&mut Self) -> Outcome) -> Outcome {
+        let outer = mem::replace(&mut self.conditions, Conditions::Enter);
+        let outcome = walk(self);
+        self.conditions = outer;
+        outcome
+    }
+
+    /// Whether a condition is to be passed for now, which is then noted.
+    fn passes_condition(&mut self) -> bool {
+        if self.conditions == Conditions::Pass {
+            self.conditions = Conditions::Passed;
+        }
+        self.conditions == Conditions::Passed
+    }
+
+    /// Mends `value` under a `node` that applies because of a member that it has.
+    pub fn dependent(&mut self, node: NodeId, value: &mut Value, site: &Site<'_>) -> Outcome {
+        if node == NodeId::ANY || self.passes_condition() {
+            return Outcome::Mended;
+        }
+        self.conditions_last(node, value, site)
     }
 
     /// Mends a member or an item of the value at `parent`, if it is at fault.
@@ -204,9 +267,10 @@ impl<'a, 'c> Mender<'a, 'c> {
             Logic::All(nodes) => Outcome::Mended
                 .and_each(self.program.list(nodes), |node| self.within(node, value, site)),
             Logic::Any(branches) | Logic::One(branches) => self.union(branches, value, site),
+            Logic::If(..) if self.passes_condition() => Outcome::Mended,
             Logic::If(condition, then, otherwise) => {
                 let node = if self.holds(condition, value, site.depth) { then } else { otherwise };
-                self.within(node, value, site)
+                self.conditions_last(node, value, site)
             }
             Logic::Dependency(rule) => self.dependency(rule, value, site),
             Logic::Unevaluated(rule) => self.unevaluated(rule, value, site),
@@ -256,7 +320,7 @@ impl<'a, 'c> Mender<'a, 'c> {
     ) -> Result<Vec<Edits<'a>>, Outcome> {
         let (kept, mut readings, mut is_ambiguous) = (self.edits.len(), Vec::new(), false);
         for &branch in branches {
-            let outcome = self.within(branch, value, site);
+            let outcome = self.conditions_last(branch, value, site);
             let holds = outcome == Outcome::Mended && self.holds(branch, value, site.depth);
             is_ambiguous |= outcome == Outcome::Ambiguous;
             match self.take_back(kept, value, site.depth) {

@@ -94,7 +94,7 @@ impl<'a> Repairer<'a> {
     /// Whether `value` could be made right. Each round may bring another fault to light, as when a
     /// respelled tag meets a condition, or a renamed member meets its schema.
     fn mend(self, mender: &mut Mender<'a, '_>, value: &mut Value, mut is_valid: bool) -> bool {
-        const MOST_ROUNDS: usize = 16;
+        const MOST_ROUNDS: usize = 32;
         let root = self.roots.written;
         for _ in 0..MOST_ROUNDS {
             let before = mender.edits.len();
@@ -102,6 +102,7 @@ impl<'a> Repairer<'a> {
                 true if !self.is_strict => return true,
                 true => mender.misspelled(root, value),
                 false if self.repairs.is_empty() => return false,
+                false if self.is_strict && mender.mends_strays(root, value) => Outcome::Mended,
                 false => mender.root(root, value),
             };
             let is_unchanged = mender.edits.len() == before;

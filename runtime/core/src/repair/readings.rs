@@ -13,7 +13,7 @@ use crate::interpret::Interpreter;
 use crate::number::Num;
 use crate::program::{NodeId, Types};
 use crate::report::{is_empty_value, wrapper};
-use crate::respelling::Respellings;
+use crate::respelling::{Respellings, is_respelling};
 use crate::scan::read_exactly;
 use crate::spelling::closest;
 use crate::view::Json;
@@ -85,7 +85,7 @@ impl<'a> Mender<'a, '_> {
                 is_wanted.then(|| itoa::Buffer::new().format(integer).into())
             }),
             Value::String(text) => {
-                let named = if wanted == Types::ALL { Types::NONE } else { wanted };
+                let named = self.types_in_a_string(wanted, site);
                 offer(Repairs::JSON_TEXT, &mut || {
                     let may_hold_one =
                         named.contains(Types::ARRAY) && repairs.contains(Repairs::LONE_VALUE);
@@ -111,6 +111,20 @@ impl<'a> Mender<'a, '_> {
             _ => {}
         }
         Some(readings)
+    }
+
+    /// Those of the `wanted` types that a string may stand for.
+    fn types_in_a_string(&mut self, wanted: Types, site: &Site<'_>) -> Types {
+        if wanted == Types::ALL {
+            Types::NONE
+        } else if wanted.contains(Types::STRING)
+            && self.outline().unlisted_types(site.schema).contains(Types::STRING)
+        {
+            // It may well be meant as a string, and would only dodge the keyword that it fails.
+            wanted.without(Types::NUMBER.or(Types::BOOLEAN))
+        } else {
+            wanted
+        }
     }
 
     /// The listed strings that `text` respells. Those of the object's other branches are rivals.
@@ -153,10 +167,23 @@ impl<'a> Mender<'a, '_> {
                         .is_none()
             }
             Value::String(text) => is_one_item(text),
-            Value::Object(members) => !members.is_empty() && !is_allowed,
+            Value::Object(members) => !is_allowed && self.is_like_an_item(members, site),
             Value::Bool(_) | Value::Number(_) => !is_allowed,
             Value::Null | Value::Array(_) => false,
         }
+    }
+
+    /// Whether an object has a member that the items declare, or any if they declare none.
+    fn is_like_an_item(&mut self, members: &Map<String, Value>, site: &Site<'_>) -> bool {
+        let items = self.applicable(&[site.schema], Types::ARRAY).item_schemas(0);
+        let known = self.applicable(&items, Types::OBJECT);
+        let count = known.name_count();
+        members.keys().any(|name| {
+            count == 0 || known.declares(name) || {
+                self.spent += count.div_ceil(4);
+                self.is_spent() || known.names().any(|other| is_respelling(name, other))
+            }
+        })
     }
 
     /// `[1, 2]` could be one row or two, so an item is a lone value only beside other arrays.
@@ -197,12 +224,18 @@ impl<'a> Mender<'a, '_> {
             return Outcome::Stuck;
         }
         self.edit(Repairs::LONE_VALUE, Action::Wrap, value, site);
+        // Items with slips of their own could each be a row, unless a row needs several.
+        if let [rule] = self.applicable(&[row], Types::ARRAY).arrays[..]
+            && self.program.get(rule).length.min > 1
+        {
+            return self.within(site.schema, value, site);
+        }
         Outcome::mended_if(self.holds(site.schema, value, site.depth))
     }
 
     /// Mends arguments that lie within a wrapper.
     #[inline(never)]
-    fn unwrap(&mut self, value: &mut Value, site: &Site<'_>) -> Outcome {
+    pub fn unwrap(&mut self, value: &mut Value, site: &Site<'_>) -> Outcome {
         let is_first = self.edits.iter().all(|edit| edit.kind != Repairs::WRAPPER);
         if !matches!(site.role, Role::Root) || !is_first || !self.repairs.contains(Repairs::WRAPPER)
         {

@@ -8,11 +8,13 @@ use smallvec::SmallVec;
 use super::bulk::MOST_SPENT;
 use super::explain::{Explainer, Site};
 use super::fault::{Fault, Listed};
-use super::slips::{Misspelled, wrapper};
-use super::wording::{self, Objects};
+use super::slips::{Misspelled, has_known_name, wrapper};
+use super::wording::{self, Objects, Sent};
 use crate::applicable::{Applicable, Reach};
+use crate::context::Context;
+use crate::number::Num;
 use crate::program::{At, Const, NodeId, ObjectRule, Types};
-use crate::scan::is_json_of_type;
+use crate::scan::{is_json_of_type, read_exactly};
 use crate::view::{Json, Members, View};
 
 /// What follows the message of the next violation.
@@ -43,7 +45,7 @@ impl<'a> Explainer<'a> {
         let is_them = match inner.view() {
             View::Object(members) => {
                 let known = Applicable::of(program, &[root.node], Types::OBJECT, Reach::Wanted);
-                members.count() == 0 || members.each().take(64).any(|(it, _)| known.declares(it))
+                members.count() == 0 || has_known_name::<J>(&known, members)
             }
             View::String(text) => is_json_of_type(program, text.as_bytes(), Types::OBJECT),
             _ => false,
@@ -66,9 +68,47 @@ impl<'a> Explainer<'a> {
             && others != Types::NONE
             && is_json_of_type(self.program, text.as_bytes(), others);
         is_meant.then(|| {
-            wording::otherwise(self.program, (others, &[]), &Objects::Unnamed, site.value.into())
-                .into()
+            let sent = self.sent(site);
+            wording::otherwise(self.program, (others, &[]), &Objects::Unnamed, sent).into()
         })
+    }
+
+    /// What a message may say of the value at `site`. Quotes are blamed only if they alone are wrong.
+    pub fn sent<J: Json>(&mut self, site: &Site<'a, '_, J>) -> Sent<'a> {
+        let sent = Sent::from(site.value);
+        if self.refuses_unquoted(Types::ALL, site).is_some() { sent.unread() } else { sent }
+    }
+
+    /// The value of the `types` that the string at `site` holds, with a schema there that refuses it.
+    fn refuses_unquoted<J: Json>(
+        &mut self,
+        types: Types,
+        site: &Site<'a, '_, J>,
+    ) -> Option<(J, NodeId)> {
+        let View::String(text) = site.value else { return None };
+        if self.spent > MOST_SPENT {
+            return None;
+        }
+        let held = J::from(read_exactly(text, types.without(Types::STRING), site.depth)?);
+        self.spent += text.len() / 256;
+        let nodes = self.in_force(site);
+        let node = self.first_to_refuse(&nodes, held.view())?;
+        Some((held, node))
+    }
+
+    /// The advice for a quoted number of the `types` that would fail without its quotes too.
+    pub fn on_quoted_number<J: Json>(
+        &mut self,
+        types: Types,
+        site: &Site<'a, '_, J>,
+    ) -> Option<Postscript> {
+        let (held, node) = self.refuses_unquoted(types.and(Types::NUMBER), site)?;
+        let View::Number(number) = held.view() else { return None };
+        let cx = &mut Context::default();
+        let report = (types.allows_number(Num::of(number)))
+            .then(|| Explainer::report(self.program, node, held.view(), cx))?;
+        let fault = report.iter().next()?.message();
+        Some(wording::as_a_number(fault).into())
     }
 
     /// The advice for the `missing` member of the object at `site`, if it is there in another spelling.
@@ -99,7 +139,13 @@ impl<'a> Explainer<'a> {
         let known = Applicable::of(self.program, &nodes, Types::OBJECT, Reach::Wanted);
         self.spent += known.cost + members.count() * known.look_up_cost();
         let strangers = members.each().map(|(name, _)| name).filter(|name| !known.declares(name));
-        Misspelled::new(missing).nearest(strangers, |_| true)
+        Misspelled::new(missing).nearest(strangers, |stranger| {
+            self.spent += known.name_count();
+            let mut stranger = Misspelled::new(stranger);
+            let own = stranger.distance(missing);
+            let mut absent = known.names().filter(|name| !members.has(name));
+            !absent.any(|name| stranger.distance(name).is_some_and(|other| Some(other) < own))
+        })
     }
 
     /// States that none of the `rules` allows the member `name` of `object`, which is at `site`.

@@ -173,8 +173,17 @@ impl<'a> Explainer<'a> {
     }
 
     #[inline]
-    pub fn write_at<J: Json>(&mut self, site: &Site<'_, '_, J>, fault: &Fault<'_>) {
-        self.write([site.schema, site.path], site.is_name, fault, site.value.into());
+    pub fn write_at<J: Json>(&mut self, site: &Site<'a, '_, J>, fault: &Fault<'_>) {
+        let (sent, advice) = match (*fault, site.value) {
+            (Fault::Type(types) | Fault::TypeOrListed { types, .. }, View::String(_)) => {
+                (self.sent(site), self.on_quoted_number(types, site))
+            }
+            (Fault::Unlisted { .. } | Fault::Either(_), View::String(_)) => (self.sent(site), None),
+            _ => (site.value.into(), None),
+        };
+        self.advising(advice, |this| {
+            this.write([site.schema, site.path], site.is_name, fault, sent);
+        });
     }
 
     fn write(

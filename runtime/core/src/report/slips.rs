@@ -3,7 +3,7 @@
 use crate::applicable::{Applicable, Reach};
 use crate::program::{NodeId, Program, Types};
 use crate::respelling::{Respellings, is_respelling};
-use crate::spelling::Tallied;
+use crate::spelling::{Tallied, are_different_words, is_near_miss};
 use crate::view::{Json, Members, View};
 
 /// What providers, frameworks and schemas call the arguments as a whole.
@@ -40,6 +40,18 @@ pub(crate) fn wrapper<'v, J: Json>(
     (WRAPPERS.contains(&name) && is_unknown()).then_some((name, inner))
 }
 
+/// Whether some of the first `members` is a name that is `known`, or a slip for one.
+pub(super) fn has_known_name<J: Json>(known: &Applicable<'_>, members: &J::Members) -> bool {
+    const MOST_READ: usize = 64;
+    let is_known = |name| known.declares(name) || known.names().any(|it| is_slip_for(name, it));
+    members.each().take(MOST_READ).any(|(name, _)| is_known(name))
+}
+
+/// Whether `written` is surely meant as the property name `known`.
+pub(super) fn is_slip_for(written: &str, known: &str) -> bool {
+    is_respelling(written, known) || is_near_miss(written, known)
+}
+
 /// The one of the `known` words that `written` is, but for letter case and separators.
 pub(crate) fn sole_respelling<'a>(
     written: &str,
@@ -59,6 +71,16 @@ impl<'w> Misspelled<'w> {
         Self { word, tallied: None }
     }
 
+    /// How far it is from `other`, if it may stand for that.
+    pub fn distance(&mut self, other: &str) -> Option<usize> {
+        // A respelling comes before a word that only has the same letters.
+        if is_respelling(self.word, other) {
+            return Some(0);
+        }
+        let edits = self.tallied.get_or_insert_with(|| Tallied::new(self.word)).distance(other)?;
+        (!are_different_words(self.word, other, edits)).then_some(edits + 1)
+    }
+
     /// The nearest of the `known` words that is near enough, and `is_allowed`.
     pub fn nearest<'a>(
         &mut self,
@@ -69,14 +91,7 @@ impl<'w> Misspelled<'w> {
         const MOST_ASKED: usize = 8;
         let mut near = smallvec::SmallVec::<[_; 4]>::new();
         for other in known {
-            // A respelling comes before a word that only has the same letters.
-            let distance = if is_respelling(self.word, other) {
-                Some(0)
-            } else {
-                let tallied = self.tallied.get_or_insert_with(|| Tallied::new(self.word));
-                tallied.distance(other).map(|edits| edits + 1)
-            };
-            near.extend(distance.map(|distance| (distance, other)));
+            near.extend(self.distance(other).map(|distance| (distance, other)));
         }
         near.sort_unstable();
         near.dedup();

@@ -5,10 +5,11 @@ use smallvec::SmallVec;
 use super::location::{Segment, Trail, printable_pointer, push_name};
 use super::outline::{Outline, Rules};
 use super::presence::Presence;
-use super::slips::sole_respelling;
+use super::slips::{has_known_name, is_slip_for, sole_respelling, wrapper};
 use super::violation::{MOST_VIOLATIONS, Violation, Violations};
 use super::{parse_text, wording};
 use crate::applicable::{Applicable, Nodes, Reach, settle};
+use crate::compact::Compact;
 use crate::context::Context;
 use crate::interpret::Interpreter;
 use crate::limit::{Limit, MAX_DEPTH};
@@ -23,7 +24,7 @@ use crate::view::{Json, Members, View};
 /// What makes an undeclared member a stray.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Sought {
-    /// It is a near miss of a declared name that is absent.
+    /// It is a near miss of a declared name that is absent, or a wrapper around the arguments.
     Misspellings,
     /// It is a declared name in another letter case, which some parsers read as that name.
     CaseVariants,
@@ -75,11 +76,12 @@ pub(crate) fn add<J: Json>(
         push_name(&mut object, &name);
         let path = printable_pointer(object);
         if report.iter().take(known).all(|violation| violation.path() != path) {
-            let message = |out: &mut String| match sought {
-                Sought::Misspellings => {
+            let message = |out: &mut String| match (sought, meant) {
+                (_, None) => out.extend(["unknown property", &wording::unwrap(&name)]),
+                (Sought::Misspellings, Some(meant)) => {
                     out.extend(["unknown property", &wording::did_you_mean(meant)]);
                 }
-                Sought::CaseVariants => {
+                (Sought::CaseVariants, Some(meant)) => {
                     out.push_str("unknown property, which differs only in letter case from ");
                     Printable::quoted(meant).append_to(out);
                 }
@@ -93,7 +95,8 @@ pub(crate) struct Stray<'a> {
     /// The pointer of the object that has it.
     pub object: String,
     pub name: String,
-    pub meant: &'a str,
+    /// None for a wrapper.
+    pub meant: Option<&'a str>,
     /// Whether it is that name, and no other, but for letter case and separators.
     pub is_sole_respelling: bool,
 }
@@ -126,7 +129,27 @@ impl<'a, 'c> Search<'a, 'c> {
         value: View<'_, J>,
     ) -> Result<Vec<Stray<'a>>, TooCostly> {
         self.value(&[root], value, &Trail::ROOT, 0)?;
+        if self.sought == Sought::Misspellings && self.found.is_empty() {
+            self.wrapper(root, value);
+        }
         self.spend(0).map(|()| self.found)
+    }
+
+    /// Finds a wrapper that holds some of the arguments, as an object or as its text.
+    fn wrapper<J: Json>(&mut self, root: NodeId, value: View<'_, J>) {
+        let Some((name, inner)) = wrapper(self.program, root, value) else { return };
+        let known = &Applicable::of(self.program, &[root], Types::OBJECT, Reach::Wanted);
+        let holds_arguments = match inner.view() {
+            View::Object(members) => has_known_name::<J>(known, members),
+            View::String(text) => serde_json::from_slice::<Compact<'_>>(text.as_bytes()).is_ok_and(
+                |held| matches!(held.view(), View::Object(it) if has_known_name::<Compact<'_>>(known, it)),
+            ),
+            _ => false,
+        };
+        if holds_arguments && !self.is_provided_for(known, name) {
+            let (object, name) = (String::new(), name.to_owned());
+            self.found.push(Stray { object, name, meant: None, is_sole_respelling: false });
+        }
     }
 
     fn spend(&mut self, cost: usize) -> Result<(), TooCostly> {
@@ -252,9 +275,11 @@ impl<'a, 'c> Search<'a, 'c> {
             Sought::CaseVariants => known.names().find(|other| is_same_but_for_case(name, other)),
             Sought::Misspellings => self.misspelled::<J>((schemas, known), name, members),
         };
-        let Some(meant) = meant else { return Ok(()) };
+        if meant.is_none() {
+            return Ok(());
+        }
         let (object, is_sole_respelling) =
-            (path.pointer(), sole_respelling(name, known.names()) == Some(meant));
+            (path.pointer(), sole_respelling(name, known.names()) == meant);
         self.spend(object.len())?;
         self.found.push(Stray { object, name: name.to_owned(), meant, is_sole_respelling });
         Ok(())
@@ -268,8 +293,7 @@ impl<'a, 'c> Search<'a, 'c> {
         members: &J::Members,
     ) -> Option<&'a str> {
         let program = self.program;
-        let is_near =
-            |other: &&str| is_respelling(name, other) || closest(name, [*other]).is_some();
+        let is_near = |other: &&str| is_slip_for(name, other);
         let is_allowed = |other: &&str| {
             let mut presence = Presence::<J>::new(program, self.cx, members, (other, Some(name)));
             let is_allowed =
@@ -281,11 +305,16 @@ impl<'a, 'c> Search<'a, 'c> {
         near.sort_unstable();
         let respelled = near.iter().copied().find(|other| is_respelling(name, other));
         let meant = respelled.or_else(|| closest(name, near))?;
+        (!self.is_provided_for(known, name)).then_some(meant)
+    }
+
+    /// Whether a pattern of `patternProperties` allows `name`.
+    fn is_provided_for(&mut self, known: &Applicable<'a>, name: &str) -> bool {
+        let program = self.program;
         let mut patterns = known.object_rules().flat_map(|rule| program.list(rule.patterns));
-        let is_provided_for = patterns.any(|entry| {
+        patterns.any(|entry| {
             entry.node != NodeId::NEVER && self.cx.matches(program.code(entry.pattern), name)
-        });
-        (!is_provided_for).then_some(meant)
+        })
     }
 }
 

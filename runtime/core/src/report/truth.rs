@@ -149,17 +149,28 @@ impl<'a> Explainer<'a> {
 
     /// Whether `value` satisfies the `nodes`, or it is too costly to tell.
     pub fn allows<J: Json>(&mut self, nodes: &[NodeId], value: Const) -> bool {
-        let (program, interpreter, built) = (self.program, self.interpreter(), &mut None);
+        let (program, built) = (self.program, &mut None);
         let view = match value {
             Const::String(text) => View::String(program.text(text)),
             _ => built.insert(J::from(value.to_value(program))).view(),
         };
+        self.first_to_refuse(nodes, view).is_none()
+    }
+
+    /// The first of the `nodes` that `value` fails, unless it is too costly to tell.
+    pub fn first_to_refuse<J: Json>(
+        &mut self,
+        nodes: &[NodeId],
+        value: View<'_, J>,
+    ) -> Option<NodeId> {
         self.spent += nodes.len();
-        let holds = self.spent > MOST_SPENT
-            || nodes.iter().all(|&node| interpreter.holds(node, &view, &mut self.aside, 0));
+        let (interpreter, may_ask) = (self.interpreter(), self.spent <= MOST_SPENT);
+        let refuses =
+            |&node: &NodeId| may_ask && !interpreter.holds(node, &value, &mut self.aside, 0);
+        let first = nodes.iter().copied().find(refuses);
         // The next value may be built at this one's address.
         self.spent += self.aside.forget();
-        holds || self.aside.limit().is_some()
+        first.filter(|_| self.aside.limit().is_none())
     }
 
     /// Whether the object at `site` may be without the member `name`, to which `rule` applies.

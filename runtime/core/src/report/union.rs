@@ -145,11 +145,30 @@ impl<'a> Explainer<'a> {
             ([_, _, ..], View::Object(members)) => {
                 self.choose_object((candidates, &others), members, site);
             }
-            (_, View::Object(_) | View::Array(_)) => self.closest(&candidates, &[], site),
+            (_, View::Object(_) | View::Array(_))
+                if others.is_empty() || self.has_begun(&candidates, site) =>
+            {
+                self.closest(&candidates, &[], site);
+            }
             _ => {
                 let advice = self.on_other_branches(&others, site);
                 self.advising(advice, |this| this.closest(&candidates, &[], site));
             }
+        }
+    }
+
+    /// Whether a container may be meant for the `candidates`, and not for a branch of another type.
+    /// If not, its first fault is its own, and none of a member or an item.
+    fn has_begun<J: Json>(&mut self, candidates: &[Branch], site: &Site<'a, '_, J>) -> bool {
+        match (candidates, site.value) {
+            (_, View::Array(items)) => !items.is_empty(),
+            (_, View::Object(members)) if members.count() == 0 => false,
+            (&[(_, node)], View::Object(members)) if self.trial.is_none() => {
+                self.known_members::<J>(node, members) > 0
+                    || !matches!(self.distance(node, site).sole, Some(Fault::Missing(name))
+                        if self.misspelling_of(self.program.text(name), node, site).is_none())
+            }
+            _ => true,
         }
     }
 

@@ -112,7 +112,8 @@ impl<'a> Explainer<'a> {
             None => self.keys(&objects).map_or(Objects::Unnamed, Objects::Keyed),
         };
         (types != Types::NONE || !values.is_empty()).then(|| {
-            wording::otherwise(self.program, (types, &values), &objects, site.value.into()).into()
+            let sent = self.sent(site);
+            wording::otherwise(self.program, (types, &values), &objects, sent).into()
         })
     }
 

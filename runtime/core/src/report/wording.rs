@@ -40,6 +40,13 @@ pub(super) struct Sent<'a> {
     text: Option<&'a str>,
 }
 
+impl Sent<'_> {
+    /// The same, as if a string spelled out nothing.
+    pub fn unread(self) -> Self {
+        Self { text: None, ..self }
+    }
+}
+
 impl<'a, J: Json> From<View<'a, J>> for Sent<'a> {
     fn from(value: View<'a, J>) -> Self {
         Self {
@@ -124,6 +131,10 @@ pub(super) fn did_you_mean(meant: &str) -> String {
 
 pub(super) fn found_instead(sent: &str) -> String {
     around("; found ", sent, " instead")
+}
+
+pub(super) fn as_a_number(fault: &str) -> String {
+    ["; as a number, it ", fault].concat()
 }
 
 pub(super) fn unwrap(wrapper: &str) -> String {
