@@ -141,6 +141,7 @@ fn with_way_out(error: BuildError, schema: &Value, formats: Asserted<'_>) -> Bui
     if Compiler::new(&Bump::new()).add_translated(&schema, &moves, formats).is_err() {
         return error;
     }
-    let help = format!("{}; or turn on the `translate` option", error.help());
+    let or = if error.help().ends_with('?') { " Or" } else { "; or" };
+    let help = format!("{}{or} turn on the `translate` option", error.help());
     BuildError::new(error.code(), error.pointer(), error.message(), help)
 }

@@ -112,7 +112,7 @@ fn check(path: &Path, listed: &Snapshot, report: &mut Report) -> Result<(), Stop
     if saved.is_none() {
         return report.result(&[], &stale, record);
     }
-    diff::print(path, &listed, "the server's list", report)?;
+    diff::print(path, &listed, report)?;
     if report.format == Format::Json { Ok(()) } else { report.error(&stale) }
 }
 

@@ -19,16 +19,24 @@ const MOST_COMPARISONS: usize = 100_000;
 const IN_PLACE: [&str; 9] =
     ["allOf", "anyOf", "oneOf", "not", "if", "then", "else", "dependentSchemas", "dependencies"];
 
+const REFERENCES: [&str; 2] = ["$ref", "$dynamicRef"];
+
 pub(super) struct Required<'a, 's> {
     all: &'a Subschemas<'s>,
     /// The name of every property, wherever it is in the document.
     declared: OnceCell<HashSet<&'s str>>,
+    extends_a_reference: OnceCell<bool>,
     comparisons: usize,
 }
 
 impl<'a, 's> Required<'a, 's> {
     pub fn new(all: &'a Subschemas<'s>) -> Self {
-        Self { all, declared: OnceCell::new(), comparisons: 0 }
+        Self {
+            all,
+            declared: OnceCell::new(),
+            extends_a_reference: OnceCell::new(),
+            comparisons: 0,
+        }
     }
 
     /// Passes on each finding about the `required` of a subschema, with the index of its name.
@@ -91,12 +99,34 @@ impl<'a, 's> Required<'a, 's> {
 
     /// Whether other subschemas may describe the same instance, and declare more of its properties.
     fn is_combined(&self, id: usize) -> bool {
-        let combining = || IN_PLACE.iter().chain(&["$ref", "$dynamicRef"]);
-        let mut around = successors(Some((id, "")), |&(id, _)| self.all.parent(id));
-        around.any(|(id, key)| {
-            matches!(key, "$defs" | "definitions")
-                || combining().any(|key| self.all.get(id).get(key).is_some())
+        let extends_a_reference = || {
+            let mut referring =
+                self.all.iter().enumerate().filter(|(_, (_, schema))| {
+                    REFERENCES.iter().any(|key| schema.get(key).is_some())
+                });
+            referring.any(|(id, _)| self.around(id).any(|(id, _)| self.has_several_parts(id)))
+        };
+        self.around(id).any(|(id, key)| {
+            self.has_several_parts(id)
+                || matches!(key, "$defs" | "definitions")
+                    && *self.extends_a_reference.get_or_init(extends_a_reference)
         })
+    }
+
+    /// A subschema and those around it, each with its keyword that holds the one before.
+    fn around(&self, id: usize) -> impl Iterator<Item = (usize, &'s str)> {
+        successors(Some((id, "")), |&(id, _)| self.all.parent(id))
+    }
+
+    /// Whether a subschema can get properties from more than one place at once.
+    fn has_several_parts(&self, id: usize) -> bool {
+        let parts = |key: &&str| match (*key, self.all.get(id).get(key)) {
+            (_, None) => 0,
+            ("allOf", Some(Value::Array(branches))) => branches.len(),
+            ("dependentSchemas" | "dependencies", Some(Value::Object(named))) => named.len(),
+            _ => 1,
+        };
+        IN_PLACE.iter().chain(&REFERENCES).chain(&["properties"]).map(parts).sum::<usize>() > 1
     }
 
     fn is_declared(&self, name: &str) -> bool {

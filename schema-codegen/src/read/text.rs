@@ -1,6 +1,7 @@
 //! From bytes to text.
 
 use std::collections::VecDeque;
+use std::env;
 use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::Path;
@@ -15,7 +16,7 @@ const MOST_BYTES: usize = 4 * MAX_SCHEMA_BYTES;
 
 /// Reads `path`, which is relative to `base` and is shown as it is given.
 pub(super) fn read(base: &Path, path: &Path) -> Result<Source, Diagnostic> {
-    read_from(File::open(base.join(path)).map_err(|error| unreadable(path, &error))?, path)
+    read_from(File::open(base.join(path)).map_err(|error| unreadable(base, path, &error))?, path)
 }
 
 /// Reads what is shown as `path`.
@@ -32,7 +33,7 @@ pub(super) fn read_from(reader: impl Read, path: &Path) -> Result<Source, Diagno
         Err(error) if error.kind() == io::ErrorKind::InvalidData => {
             Err(badly_encoded(&error.to_string(), path, &bytes, bytes.len()))
         }
-        Err(error) => Err(unreadable(path, &error)),
+        Err(error) => Err(unreadable(Path::new(""), path, &error)),
     }
 }
 
@@ -49,11 +50,14 @@ fn badly_encoded(message: &str, path: &Path, bytes: &[u8], at: usize) -> Diagnos
     Finding::new(Rule::InvalidEncoding, message, "save it as UTF-8").at(range).in_source(&source)
 }
 
-pub(super) fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
+pub(super) fn unreadable(base: &Path, path: &Path, error: &io::Error) -> Diagnostic {
+    // Only the macro has a `base`, and only a build script gets this variable.
+    let is_in_build = base != "" || env::var_os("CARGO_CFG_TARGET_OS").is_some();
     let help = match error.kind() {
-        io::ErrorKind::NotFound => {
+        io::ErrorKind::NotFound if is_in_build => {
             "check the path; in a build script or the macro it starts at the crate's Cargo.toml"
         }
+        io::ErrorKind::NotFound => "check the path",
         _ => "check what is at this path, and its permissions",
     };
     Finding::new(Rule::Unreadable, format!("cannot read this path: {error}"), help).in_path(path)

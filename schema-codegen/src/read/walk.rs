@@ -87,6 +87,7 @@ fn json_files_below(directory: &Path) -> Vec<Result<Input, Diagnostic>> {
                 let looped = || io::Error::other("the link leads back to a directory above it");
                 if is_visible(&path) {
                     files.push(Err(unreadable(
+                        Path::new(""),
                         &path,
                         &error.into_io_error().unwrap_or_else(looped),
                     )));

@@ -6,6 +6,7 @@ use bumpalo::Bump;
 use foldhash::{HashMap, HashSet};
 use serde_json::{Map, Value};
 use toolgate_codegen::Admitted;
+use toolgate_core::pointer;
 use toolgate_core::printable::Printable;
 
 use super::change::{Change, Finding, Side, Verdict};
@@ -65,13 +66,20 @@ fn fields(old: &Map<String, Value>, new: &Map<String, Value>) -> Vec<Finding> {
         let [old, new] = [old, new].map(|it| it.filter(|it| !it.is_null()));
         if old != new {
             let finding = Finding::new(Verdict::Compatible, wording::changed(what, old, new));
-            findings.push(Finding { written_at: format!("/{field}"), ..finding });
+            findings
+                .push(Finding { written_at: format!("/{}", pointer::escape(field)), ..finding });
         }
     };
-    for field in ["title", "description"] {
-        compare(field, field, old.get(field), new.get(field));
+    let hints = [old, new].map(|it| it.get("annotations").and_then(Value::as_object));
+    for field in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
+        // The name pairs the tools, and the type is how one API spells a tool.
+        let is_left_out = matches!(field.as_str(), "name" | "type")
+            || field == "annotations" && hints.iter().any(Option::is_some);
+        if !is_left_out {
+            compare(&Printable::new(field, 100).to_string(), field, old.get(field), new.get(field));
+        }
     }
-    let [old, new] = [old, new].map(|it| it.get("annotations").and_then(Value::as_object));
+    let [old, new] = hints;
     for hint in old.into_iter().chain(new).flat_map(Map::keys).collect::<BTreeSet<_>>() {
         let [old, new] = [old, new].map(|it| it?.get(hint));
         compare(&format!("annotation {}", Printable::new(hint, 100)), "annotations", old, new);

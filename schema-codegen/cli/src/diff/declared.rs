@@ -9,7 +9,7 @@ use serde_json::Value;
 use toolgate_core::program::Types;
 
 use super::fuel::Spent;
-use super::outline::{Place, Variant};
+use super::places::{Place, Variant};
 use super::solver::{Form, Solver, Term};
 use super::version::Version;
 

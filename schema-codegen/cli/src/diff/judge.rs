@@ -31,7 +31,7 @@ struct Breaks {
 impl<'a> Judge<'_, 'a> {
     pub fn findings(mut self) -> Vec<Finding> {
         let breaks = self.breaks();
-        let differences = walk(self.versions, self.solver);
+        let differences = walk(self.versions, self.side == Side::Output, self.solver);
         let mut findings: Vec<_> = differences
             .list
             .iter()

@@ -10,8 +10,8 @@ mod change;
 mod declared;
 mod fuel;
 mod judge;
-mod outline;
 mod output;
+mod places;
 mod reading;
 mod schemas;
 mod solver;
@@ -25,7 +25,7 @@ use toolgate_core::stack::on_new_stack;
 
 use self::reading::Catalog;
 use crate::inputs::share_no_input;
-use crate::report::{Report, Stop};
+use crate::report::{Report, SERVER_LIST_LABEL, Stop};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -55,11 +55,11 @@ pub fn run(Args { old, new, options }: &Args, report: &mut Report) -> Result<(),
     compare([old, new].map(|path| reading::from_path(path, *options)), *options, report)
 }
 
-/// Prints the changes from the catalog at `old` to one in memory, with the default options.
-pub fn print(old: &Path, new_text: &str, new_label: &str, report: &mut Report) -> Result<(), Stop> {
+/// Prints the changes from the catalog at `old` to a server's list, with the default options.
+pub fn print(old: &Path, new_text: &str, report: &mut Report) -> Result<(), Stop> {
     let options = Options::default();
     compare(
-        [reading::from_path(old, options), reading::from_text(new_label, new_text)],
+        [reading::from_path(old, options), reading::from_text(SERVER_LIST_LABEL, new_text)],
         options,
         report,
     )

@@ -15,12 +15,11 @@ pub fn print(mut changes: Vec<Change<'_>>, report: &mut Report) -> Result<(), St
     }
     changes.sort_by_key(|change| change.finding.verdict);
     let count = |verdict| changes.iter().filter(|it| it.finding.verdict == verdict).count();
-    let ok = count(Verdict::Compatible) == changes.len();
-    if !ok {
+    if count(Verdict::Compatible) < changes.len() {
         report.raise(Status::Invalid);
     }
     if report.format == Format::Json {
-        return report.json(&Record { ok, changes: &changes });
+        return report.json(&Record { ok: report.is_well(), changes: &changes });
     }
     for change in &changes {
         if report.format == Format::Github {

@@ -4,6 +4,7 @@ use std::fmt;
 
 use toolgate_codegen::Severity;
 
+use super::SERVER_LIST_LABEL;
 use crate::inputs::STANDARD_INPUT_LABEL;
 
 /// A message about a place. Displays as one workflow command, whatever its text holds.
@@ -27,7 +28,9 @@ impl fmt::Display for Annotation<'_> {
             other => other.as_str(),
         };
         write!(f, "::{command} title={}", escaped(self.title, IN_PROPERTY))?;
-        if let Some(file) = self.file.filter(|&file| file != STANDARD_INPUT_LABEL) {
+        if let Some(file) =
+            self.file.filter(|file| ![STANDARD_INPUT_LABEL, SERVER_LIST_LABEL].contains(file))
+        {
             // GitHub matches the path against the repository's as text.
             write!(f, ",file={}", escaped(file.trim_start_matches("./"), IN_PROPERTY))?;
             for (key, number) in [("line", self.line), ("col", self.column)] {

@@ -18,6 +18,9 @@ use toolgate_core::printable::Printable;
 pub use self::github::Annotation;
 use crate::output;
 
+/// What messages call the tools that a server has just listed, which are in no file.
+pub const SERVER_LIST_LABEL: &str = "the server's list";
+
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Format {
     /// For people.

@@ -21,6 +21,12 @@ fn a_refused_schema_exits_with_1_and_unreadable_input_with_2() {
 }
 
 #[test]
+fn translation_is_offered_after_a_question_in_a_sentence_of_its_own() {
+    let ran = Shell::new().pipe(r#"{"type": "STRING"}"#, "check -");
+    ran.assert_complains(1, r#"did you mean "string"? Or turn on"#);
+}
+
+#[test]
 fn warnings_fail_only_on_request() {
     let shell = Shell::new();
     shell.write("text.json", r#"{"type": "string", "maxlength": 1}"#);

@@ -117,6 +117,18 @@ fn json_output_names_what_is_left_out() {
 }
 
 #[test]
+fn a_compatible_change_fails_a_check_in_every_format() {
+    let shell = shell();
+    shell.write("given", tool_with("a", r#""title":"before""#));
+    assert_eq!(snapshot(&shell, "given").code, 0);
+    shell.write("given", tool_with("a", r#""title":"after""#));
+    let [json, github] = ["json", "github"]
+        .map(|it| shell.run(&format!("{SNAPSHOT} --check --format {it} -- sh server.sh given")));
+    assert_eq!((json.code, &json.records()[0]["ok"]), (1, &json!(false)));
+    assert!(github.stdout.starts_with("::notice title=compatible::"), "{github:#?}");
+}
+
+#[test]
 fn capabilities_are_declared_in_both_eras() {
     let in_meta = "/params/_meta/io.modelcontextprotocol~1clientCapabilities";
     for (server, method, place) in

@@ -180,6 +180,17 @@ fn required_names_that_nearly_are_a_property() {
 }
 
 #[test]
+fn another_model_s_property_excuses_a_required_name_only_where_the_two_may_be_combined() {
+    let mut schema = json!({
+        "properties": { "owner": { "$ref": "#/$defs/user" }, "userId": {} },
+        "$defs": { "user": { "properties": { "user_id": {} }, "required": ["userId"] } },
+    });
+    assert_warns(&schema, &[("misspelled-required", "/$defs/user/required/0")]);
+    schema["$ref"] = json!("#/$defs/user");
+    assert_warns(&schema, &[]);
+}
+
+#[test]
 fn defaults_and_examples_that_their_schema_refuses() {
     let schema = json!({
         "items": { "$ref": "#/$defs/word", "default": "A", "examples": ["a", "B"], "example": 1 },

@@ -4,7 +4,7 @@ use toolgate_core::printable::Printable;
 
 use super::Tool;
 use super::faults::{Fault, Faults};
-use super::outline::{Subschema, members};
+use super::subschemas::{Subschema, members};
 
 /// Names of ASCII letters and digits, and some punctuation.
 #[derive(Clone, Copy)]

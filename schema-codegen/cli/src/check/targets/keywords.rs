@@ -11,7 +11,7 @@ use toolgate_core::printable::Printable;
 use toolgate_core::program::Types;
 
 use super::faults::{Fault, Faults};
-use super::outline::{Step, Subschema, items, members};
+use super::subschemas::{Selector, Subschema, items, members};
 
 pub fn refuse(is_refused: fn(&str) -> bool, schema: Subschema<'_>, faults: &mut Faults) {
     for (key, _) in members(schema.value()).filter(|(key, _)| is_refused(key)) {
@@ -192,7 +192,7 @@ fn conflict(schemas: Vec<Subschema<'_>>) -> bool {
     }
     let mut by_name = BTreeMap::<_, Vec<_>>::new();
     for child in schemas.into_iter().flat_map(Subschema::children) {
-        if let ("properties", Step::Name(name)) = (child.keyword(), child.step()) {
+        if let ("properties", Selector::Name(name)) = (child.keyword(), child.selector()) {
             by_name.entry(name).or_default().push(child);
         }
     }

@@ -1,18 +1,18 @@
 //! What a model provider's API would refuse.
 //!
 //! [`rules`] is the table. A row belongs to a [`Set`], and a [`Target`] puts some sets in force for
-//! each tool. An API sees a schema as it is written, so the rows look at an [`outline`] of that and
+//! each tool. An API sees a schema as it is written, so the rows look at the [`subschemas`] of that and
 //! never at a translation. The other modules hold the checks that the rows name.
 
 mod definition;
 mod faults;
 mod keywords;
 mod objects;
-mod outline;
 mod patterns;
 mod references;
 mod rules;
 mod sizes;
+mod subschemas;
 
 use clap::ValueEnum;
 use serde_json::{Map, Value};
@@ -20,8 +20,8 @@ use toolgate_codegen::__private::Objection;
 use toolgate_codegen::{Admitted, Diagnostic, Inspection, Severity};
 
 use self::faults::{Fault, Faults};
-use self::outline::Outline;
 use self::rules::{Check, RULES, Rule, Set};
+use self::subschemas::Outline;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Target {

@@ -7,8 +7,8 @@ use serde_json::Value;
 use toolgate_core::printable::Printable;
 
 use super::faults::Faults;
-use super::outline::{Subschema, items, members};
 use super::references::Links;
+use super::subschemas::{Subschema, items, members};
 
 pub fn root_type(root: Subschema<'_>, faults: &mut Faults) {
     if root["type"] != "object" {

@@ -4,7 +4,7 @@ use toolgate_core::pattern::UNBOUNDED;
 use toolgate_core::pattern::syntax::{Grammar, Group, Reader, Token};
 
 use super::faults::Faults;
-use super::outline::Subschema;
+use super::subschemas::Subschema;
 
 /// Anthropic does not say which counts are too large. This one is, by any reading.
 const LARGE_COUNT: u32 = 1000;

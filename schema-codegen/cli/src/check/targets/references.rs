@@ -10,7 +10,7 @@ use toolgate_core::printable::Printable;
 
 use super::faults::Faults;
 use super::objects::required;
-use super::outline::{Outline, Step, Subschema, members};
+use super::subschemas::{Outline, Selector, Subschema, members};
 
 /// Follows the references of one schema.
 pub struct Links<'a> {
@@ -108,8 +108,8 @@ pub fn endless_recursion(root: Subschema<'_>, faults: &mut Faults) {
 fn unavoidable_children(schema: Subschema<'_>) -> Vec<Subschema<'_>> {
     let required: HashSet<_> = required(schema).collect();
     let has_items = || schema["minItems"].as_f64().is_some_and(|least| least > 0.0);
-    let is_unavoidable = |child: &Subschema<'_>| match (child.keyword(), child.step()) {
-        ("properties", Step::Name(name)) => required.contains(name),
+    let is_unavoidable = |child: &Subschema<'_>| match (child.keyword(), child.selector()) {
+        ("properties", Selector::Name(name)) => required.contains(name),
         ("items" | "prefixItems", _) => has_items(),
         (keyword, _) => matches!(keyword, "allOf" | "anyOf" | "any_of" | "oneOf"),
     };

@@ -5,7 +5,7 @@ use toolgate_codegen::Severity;
 use self::Check::{Arguments, Definition, Each, NotEmpty, Root, Total};
 use super::definition::{self, Names};
 use super::faults::Faults;
-use super::outline::Subschema;
+use super::subschemas::Subschema;
 use super::{Tool, keywords, objects, patterns, references, sizes};
 
 pub struct Rule {

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::Tool;
 use super::faults::Faults;
 use super::objects::optional;
-use super::outline::{Step, Subschema, items};
+use super::subschemas::{Selector, Subschema, items};
 
 /// Holds the sum of `count` over a schema's subschemas to `most`.
 pub fn limit(
@@ -34,7 +34,7 @@ pub fn enum_values(schema: Subschema<'_>) -> usize {
 
 /// The characters of its own name, and of its `enum` and `const`.
 pub fn characters(schema: Subschema<'_>) -> usize {
-    let name = if let Step::Name(name) = schema.step() { name.chars().count() } else { 0 };
+    let name = if let Selector::Name(name) = schema.selector() { name.chars().count() } else { 0 };
     name + characters_of(items(&schema["enum"]).iter().chain([&schema["const"]]))
 }
 

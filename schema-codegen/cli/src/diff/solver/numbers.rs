@@ -27,7 +27,7 @@ impl Solver<'_> {
         if demands.divisors.iter().any(|&divisor| demands.excludes_multiples_of(divisor)) {
             return Ok(Answer::Empty);
         }
-        let divisors = demands.divisors.iter().filter_map(|&divisor| Step::of(divisor));
+        let divisors = demands.divisors.iter().filter_map(|&divisor| Spacing::of(divisor));
         // The multiples of any one divisor include the common ones.
         if let Some(step) = divisors.reduce(|all, next| all.common_multiple(next).unwrap_or(all)) {
             match self.multiples(step, &demands, facts)? {
@@ -35,7 +35,7 @@ impl Solver<'_> {
                 answer => return Ok(answer),
             }
         } else {
-            for step in (0..12).map(|places| Step { digits: 1, exponent: -places }) {
+            for step in (0..12).map(|places| Spacing { digits: 1, exponent: -places }) {
                 if let found @ Answer::Found(_) = self.multiples(step, &demands, facts)? {
                     return Ok(found);
                 }
@@ -80,7 +80,7 @@ impl Solver<'_> {
     /// Tries the multiples of `step`, outwards from the end of the range that is nearest to zero.
     fn multiples(
         &mut self,
-        step: Step,
+        step: Spacing,
         demands: &Demands,
         facts: &[Term],
     ) -> Result<Answer, Spent> {
@@ -113,12 +113,12 @@ impl Demands {
 
 /// The positive number `digits × 10^exponent`.
 #[derive(Clone, Copy, PartialEq)]
-struct Step {
+struct Spacing {
     digits: i128,
     exponent: i32,
 }
 
-impl Step {
+impl Spacing {
     /// A float counts as its shortest decimal form, as it does for `multipleOf`.
     fn of(number: Num) -> Option<Self> {
         let text = match number {

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::routes::Step;
+use super::routes::Descent;
 use super::{NEW, OLD, Site, Walk, Weight};
 use crate::diff::fuel::Spent;
-use crate::diff::outline::{Place, Variant};
+use crate::diff::places::{Place, Variant};
 use crate::diff::solver::{Form, Term};
 use crate::diff::wording;
 
@@ -38,7 +38,7 @@ impl<'a> Walk<'_, 'a> {
                 let mut both = [place.clone(), counterpart.clone()];
                 both.rotate_left(own);
                 if !self.is_closed(counterpart, other) && !counterpart.is_empty() {
-                    self.descend(site, Step::Entries(*names), both)?;
+                    self.descend(site, Descent::Entries(*names), both)?;
                 }
             }
         }
@@ -83,7 +83,7 @@ impl<'a> Walk<'_, 'a> {
         let (weight, message) = match is_closed {
             _ if is_unmapped => (Weight::Dropped, "is no longer a map"),
             [true, true] => return Ok(()),
-            [false, false] => return self.descend(site, Step::Entries(names), places),
+            [false, false] => return self.descend(site, Descent::Entries(names), places),
             [true, false] => (Weight::IfValuesDiffer, "now allows undeclared properties"),
             [false, true] => (Weight::IfValuesDiffer, "no longer allows undeclared properties"),
         };

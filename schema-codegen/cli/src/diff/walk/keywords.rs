@@ -5,7 +5,7 @@ use toolgate_core::program::Types;
 
 use super::{NEW, OLD, Site, Walk, Weight, is_copy};
 use crate::diff::fuel::Spent;
-use crate::diff::outline::Variant;
+use crate::diff::places::Variant;
 use crate::diff::solver::{Term, Terms};
 use crate::diff::wording;
 

@@ -4,6 +4,7 @@
 //! adds, and one that does neither is only a matter of spelling.
 
 mod annotations;
+mod candidate;
 mod entries;
 mod keywords;
 mod objects;
@@ -18,9 +19,9 @@ use foldhash::HashSet;
 use serde_json::Value;
 use toolgate_core::program::Types;
 
-use self::routes::{Route, Routes, Step};
+use self::routes::{Descent, Route, Routes};
 use super::fuel::Spent;
-use super::outline::{Place, Variant};
+use super::places::{Place, Variant};
 use super::solver::{Solver, Term};
 use super::version::Version;
 
@@ -76,6 +77,8 @@ struct Site {
 
 struct Walk<'w, 'a> {
     versions: [&'a Version<'a>; 2],
+    /// Callers rely on a result's properties, so more ways of losing one count there.
+    is_output: bool,
     solver: &'w mut Solver<'a>,
     found: Differences<'a>,
     /// Breadth first, so that a shared definition is reported where it is first used.
@@ -84,10 +87,14 @@ struct Walk<'w, 'a> {
     visited_objects: HashSet<[Vec<usize>; 2]>,
 }
 
-pub fn walk<'a>(versions: [&'a Version<'a>; 2], solver: &mut Solver<'a>) -> Differences<'a> {
+pub fn walk<'a>(
+    versions: [&'a Version<'a>; 2],
+    is_output: bool,
+    solver: &mut Solver<'a>,
+) -> Differences<'a> {
     let kept = solver.fuel.take_half();
     let (found, pending, visited, visited_objects) = Default::default();
-    let mut walk = Walk { versions, solver, found, pending, visited, visited_objects };
+    let mut walk = Walk { versions, is_output, solver, found, pending, visited, visited_objects };
     let whole = versions.map(|version| Place::root().term(version, &mut walk.solver.terms));
     let root = Site { route: Route::ROOT, position: 0, whole, part: whole, label: None };
     walk.pending.push_back((root, [Place::root(), Place::root()]));
@@ -122,14 +129,14 @@ impl<'a> Walk<'_, 'a> {
         let prefix = pair[OLD].prefix().max(pair[NEW].prefix());
         for index in 0..=prefix {
             let step =
-                if index < prefix { Step::Item(index) } else { Step::Items { from: prefix } };
+                if index < prefix { Descent::Item(index) } else { Descent::Items { from: prefix } };
             self.descend(site, step, pair.map(|variant| variant.item(index)))?;
         }
         Ok(())
     }
 
     /// Plans to compare a pair of places one `step` further in.
-    fn descend(&mut self, site: &Site, step: Step<'a>, places: [Place; 2]) -> Result<(), Spent> {
+    fn descend(&mut self, site: &Site, step: Descent<'a>, places: [Place; 2]) -> Result<(), Spent> {
         self.solver.fuel.spend(8)?;
         let whole = [OLD, NEW].map(|it| places[it].term(self.versions[it], &mut self.solver.terms));
         let is_same = whole[OLD] == whole[NEW] && self.are_written_alike(&places);

@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use toolgate_core::printable::Printable;
 use toolgate_core::program::Types;
 
+use super::candidate::Candidate;
 use super::keywords::Keywords;
-use super::pairing::Candidate;
-use super::routes::Step;
+use super::routes::Descent;
 use super::{NEW, OLD, Site, Walk, Weight};
 use crate::diff::fuel::Spent;
-use crate::diff::outline::{Place, Variant};
+use crate::diff::places::{Place, Variant};
 use crate::diff::solver::Term;
 
 /// What can refuse a member that `properties` does not name.
@@ -22,40 +22,42 @@ type Pair<'c, 'v, 'a> = [&'c Candidate<'v, 'a>; 2];
 impl<'a> Walk<'_, 'a> {
     /// Compares a `pair` of variants. The sites are those of the place and of the pair. `kin` has
     /// the variants of each release that may share objects with the other's in the pair.
-    pub(super) fn objects(
+    pub(super) fn objects<'v>(
         &mut self,
         [outer, site]: [&Site; 2],
-        pair: Pair<'_, '_, 'a>,
-        kin: &[Vec<&Candidate<'_, 'a>>; 2],
+        pair: Pair<'_, 'v, 'a>,
+        kin: [&[&Candidate<'v, 'a>]; 2],
     ) -> Result<(), Spent> {
         let variants = pair.map(|it| it.variant);
         if !self.visited_objects.insert(variants.map(Variant::about_objects)) {
             return Ok(());
         }
         self.keywords(site, variants, Types::OBJECT)?;
-        let required = variants.map(Variant::required);
+        let required = pair.map(|it| &it.required);
         let declared = pair.iter().flat_map(|it| it.properties.keys());
-        let names: BTreeSet<_> = declared.chain(required.iter().flatten()).copied().collect();
+        let names: BTreeSet<_> = declared.chain(required.into_iter().flatten()).copied().collect();
         let mut lone = [Vec::new(), Vec::new()];
         for &name in &names {
-            let places = [OLD, NEW].map(|release| {
-                let mut all = [pair[release]].into_iter().chain(kin[release].iter().copied());
-                all.find_map(|it| it.properties.get(name))
+            let places = [(OLD, NEW), (NEW, OLD)].map(|(own, other)| {
+                let mut stand_ins =
+                    kin[own].iter().filter(|it| it.requires_no_more(pair[other], name));
+                let declared = pair[own].properties.get(name);
+                declared.or_else(|| stand_ins.find_map(|it| it.properties.get(name)))
             });
             match places {
                 [Some(place), None] => lone[OLD].push((name, place)),
                 [None, Some(place)] => lone[NEW].push((name, place)),
-                _ => self.requirement(site, name, required.each_ref().map(|it| it.contains(name))),
+                _ => self.requirement(site, name, required.map(|it| it.contains(name))),
             }
             if let [Some(old), Some(new)] = places
                 && pair[OLD].properties.contains_key(name)
             {
                 let site = if variants[OLD].is_shared(name) { outer } else { site };
-                self.descend(site, Step::Property(name), [old.clone(), new.clone()])?;
+                self.descend(site, Descent::Property(name), [old.clone(), new.clone()])?;
             }
         }
         if lone.iter().any(|lone| !lone.is_empty()) {
-            self.lone_properties(site, variants, &lone, &required)?;
+            self.lone_properties(site, variants, &lone, required)?;
         }
         self.entries(site, variants, names)
     }
@@ -78,7 +80,7 @@ impl<'a> Walk<'_, 'a> {
         site: &Site,
         pair: [&Variant<'a>; 2],
         lone: &[Vec<(&'a str, &Place)>; 2],
-        required: &[BTreeSet<&str>; 2],
+        required: [&BTreeSet<&str>; 2],
     ) -> Result<(), Spent> {
         let terms = &mut self.solver.terms;
         let others = pair.map(|variant| Keywords::of(variant, terms).term(&ABOUT_OTHERS, terms));
@@ -98,7 +100,10 @@ impl<'a> Walk<'_, 'a> {
                 refused[other] = terms.all([present, !others[other]]);
                 refused[own] =
                     if is_newly_required { !present } else { terms.with_member(name, !values) };
-                let is_entry = pair[other].is_map(site.route.is_root());
+                // A map that takes anything says no more about a property than a bare object does.
+                let is_entry = !self.is_output
+                    && pair[other].is_map(site.route.is_root())
+                    && pair[other].entries().term(self.versions[other], terms) != Term::ANY;
                 let (weight, message) = match own {
                     OLD if values == Term::NEVER => {
                         (Weight::IfValuesDiffer, "is no longer forbidden".into())

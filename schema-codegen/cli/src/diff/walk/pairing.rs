@@ -1,31 +1,19 @@
-//! Finds, for each old variant of a place, the new one that takes over from it.
+//! Finds, for each old variant of a place, the new ones that take over from it.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::Value;
-use toolgate_core::equality::equal;
 use toolgate_core::printable::Printable;
 use toolgate_core::program::Types;
 
+use super::candidate::{Candidate, is_among, tagged};
 use super::{NEW, OLD, Site, Walk, Weight};
 use crate::diff::fuel::Spent;
-use crate::diff::outline::{Place, Variant};
+use crate::diff::places::{Place, Variant};
 use crate::diff::solver::Term;
 use crate::diff::wording;
 
 const MOST_TAG_VALUES: usize = 16;
-
-/// A variant, with what tells it from the others.
-pub struct Candidate<'v, 'a> {
-    pub variant: &'v Variant<'a>,
-    pub properties: BTreeMap<&'a str, Place>,
-    /// What its own branch allows, and what each property does.
-    branch: Term,
-    members: BTreeMap<&'a str, Term>,
-    /// The properties that have one value, or are required and have a few.
-    tags: Vec<(&'a str, Vec<Value>)>,
-}
 
 impl<'a> Walk<'_, 'a> {
     /// Compares what the variants say about one `kind` of value.
@@ -46,45 +34,105 @@ impl<'a> Walk<'_, 'a> {
         let is_union = old.len() > 1 || new.len() > 1;
         let old = self.candidates(&old, kind, is_union)?;
         let new = self.candidates(&new, kind, is_union)?;
+        let mut forebears = Vec::new();
+        for after in &new {
+            self.solver.fuel.spend(old.len() * (1 + after.tags.len()))?;
+            let mut all: Vec<_> = old.iter().filter(|it| it.may_meet(after)).collect();
+            self.solver.fuel.spend(all.len() * after.members.len())?;
+            all.sort_by_cached_key(|before| Reverse(after.likeness(before)));
+            forebears.push(all);
+        }
         let mut is_taken = vec![false; new.len()];
         for before in &old {
-            self.solver.fuel.spend(new.len() * (1 + before.tags.len()))?;
-            let heirs: Vec<_> = new.iter().enumerate().filter(|it| before.may_meet(it.1)).collect();
+            let mut heirs: Vec<_> =
+                (0..new.len()).filter(|&it| before.may_meet(&new[it])).collect();
             self.solver.fuel.spend(heirs.len() * before.members.len())?;
-            let best = heirs
-                .iter()
-                .min_by_key(|(index, after)| Reverse((before.likeness(after), !is_taken[*index])));
+            heirs.retain(|&it| {
+                forebears[it].first().is_none_or(|closest| !new[it].is_foreign_to(before, closest))
+            });
+            heirs.sort_by_cached_key(|&it| Reverse((before.likeness(&new[it]), !is_taken[it])));
             // A scalar's variant is not the heir of one that it stood beside.
             let stood_beside = |after: &Candidate<'_, '_>| {
                 after.branch != before.branch && old.iter().any(|it| it.branch == after.branch)
             };
-            let Some(&(index, after)) =
-                best.filter(|it| kind == Types::OBJECT || !stood_beside(it.1))
-            else {
-                self.alternative(site, before, OLD, kind);
-                continue;
-            };
-            is_taken[index] = true;
-            let part = [before, after].map(|it| it.variant.term);
-            let position = after.variant.parts.last().copied().unwrap_or(site.position);
-            let label = before.label(&old).or_else(|| after.label(&new)).map(Into::into);
-            let inner =
-                Site { part, position, label: label.or(site.label.clone()), ..site.clone() };
-            if kind == Types::OBJECT {
-                let forebears = old.iter().filter(|it| it.may_meet(after)).collect();
-                let heirs = heirs.iter().map(|heir| heir.1).collect();
-                self.objects([site, &inner], [before, after], &[forebears, heirs])?;
+            if heirs.first().is_none_or(|&best| kind != Types::OBJECT && stood_beside(&new[best])) {
+                self.alternative(site, before, &new, OLD, kind);
                 continue;
             }
-            self.keywords(&inner, [before.variant, after.variant], kind)?;
-            if kind == Types::ARRAY {
-                self.items(&inner, [before.variant, after.variant])?;
+            let chosen = self.share_out(site, before, &new, &heirs)?;
+            let is_split = chosen.len() > 1;
+            for index in chosen {
+                is_taken[index] = true;
+                let after = &new[index];
+                let mut part = [before, after].map(|it| it.variant.term);
+                let mut labels = [before.label(&old), after.label(&new)];
+                if is_split {
+                    let tags = after.narrower_tags(before).map(|it| (it, after.members[it]));
+                    let share = self.solver.terms.properties(tags);
+                    part[OLD] = self.solver.terms.all([part[OLD], share]);
+                    labels.reverse();
+                }
+                let position = after.variant.parts.last().copied().unwrap_or(site.position);
+                let label = labels.into_iter().flatten().next().map(Into::into);
+                let inner =
+                    Site { part, position, label: label.or(site.label.clone()), ..site.clone() };
+                if kind == Types::OBJECT {
+                    let siblings = heirs.iter().map(|&it| &new[it]);
+                    let siblings: Vec<_> =
+                        siblings.filter(|it| it.covers_tags_of(before)).collect();
+                    let outer = if is_split { &inner } else { site };
+                    self.objects([outer, &inner], [before, after], [&forebears[index], &siblings])?;
+                    continue;
+                }
+                self.keywords(&inner, [before.variant, after.variant], kind)?;
+                if kind == Types::ARRAY {
+                    self.items(&inner, [before.variant, after.variant])?;
+                }
             }
         }
         for (after, _) in new.iter().zip(is_taken).filter(|(_, is_taken)| !is_taken) {
-            self.alternative(site, after, NEW, kind);
+            self.alternative(site, after, &old, NEW, kind);
         }
         Ok(())
+    }
+
+    /// The first of the `heirs`, and those that take the values of a tag that it leaves. Notes the
+    /// values that none of them takes.
+    fn share_out<'v>(
+        &mut self,
+        site: &Site,
+        before: &Candidate<'v, 'a>,
+        new: &[Candidate<'v, 'a>],
+        heirs: &[usize],
+    ) -> Result<Vec<usize>, Spent> {
+        let mut chosen = vec![heirs[0]];
+        let tags: Vec<_> = new[heirs[0]].narrower_tags(before).collect();
+        for &heir in heirs[1..].iter().filter(|&&it| tags.iter().any(|tag| new[it].declares(tag))) {
+            self.solver.fuel.spend(chosen.len() * tags.len())?;
+            if !chosen.iter().any(|&it| new[it].covers_tags_of(&new[heir])) {
+                chosen.push(heir);
+            }
+        }
+        for name in tags.into_iter().filter(|_| chosen.len() > 1) {
+            let lists: Option<Vec<_>> = chosen.iter().map(|&it| new[it].tag(name)).collect();
+            let Some(lists) = lists else { continue };
+            let kept = lists.concat();
+            let listed = self.solver.terms.among(&kept);
+            let refused = [Term::NEVER, self.solver.terms.with_member(name, !listed)];
+            let message = match before.tag(name) {
+                Some(values) => {
+                    let lost: Vec<_> = values.iter().filter(|it| !is_among(it, &kept)).collect();
+                    format!("no longer allows {}", wording::values(&lost))
+                }
+                None => {
+                    format!("is now limited to {}", wording::values(&Vec::from_iter(&kept)))
+                }
+            };
+            let own = Site { part: [before.variant.term, site.part[NEW]], ..site.clone() };
+            self.note(&own, Weight::IfValuesDiffer, message, refused).member =
+                Some(name.to_owned());
+        }
+        Ok(chosen)
     }
 
     fn candidates<'v>(
@@ -99,11 +147,11 @@ impl<'a> Walk<'_, 'a> {
                 if kind == Types::OBJECT { variant.properties() } else { BTreeMap::new() };
             self.solver.fuel.spend(1 + 4 * properties.len())?;
             let (mut branch, mut members, mut tags) = (Term::ANY, BTreeMap::new(), Vec::new());
+            let required = if kind == Types::OBJECT { variant.required() } else { BTreeSet::new() };
             if is_union {
                 let sure = variant.parts[variant.shared..].last().or(variant.parts.last());
                 let place = Place { sure: sure.into_iter().copied().collect(), maybe: Vec::new() };
                 branch = place.term(variant.version, &mut self.solver.terms);
-                let required = variant.required();
                 for (&name, place) in &properties {
                     members.insert(name, place.term(variant.version, &mut self.solver.terms));
                     let options = place.variants(variant.version, self.solver)?;
@@ -114,13 +162,20 @@ impl<'a> Walk<'_, 'a> {
                     tags.extend((1..=most).contains(&values.len()).then_some((name, values)));
                 }
             }
-            candidates.push(Candidate { variant, properties, branch, members, tags });
+            candidates.push(Candidate { variant, properties, required, branch, members, tags });
         }
         Ok(candidates)
     }
 
-    /// Notes a variant that only one `release` has.
-    fn alternative(&mut self, site: &Site, only: &Candidate<'_, 'a>, release: usize, kind: Types) {
+    /// Notes a variant that only one `release` has. The other release has the `others`.
+    fn alternative(
+        &mut self,
+        site: &Site,
+        only: &Candidate<'_, 'a>,
+        others: &[Candidate<'_, 'a>],
+        release: usize,
+        kind: Types,
+    ) {
         let variant = only.variant;
         let branch = variant.parts.last().map(|&part| variant.version.document.written(part));
         let what = match (only.tags.first(), branch) {
@@ -133,40 +188,13 @@ impl<'a> Walk<'_, 'a> {
             self.solver.terms.of_kind(kind, variant.term);
         let verb = if release == OLD { "removed" } else { "added" };
         let message = format!("the alternative {what} was {verb}");
-        self.note(site, Weight::IfValuesDiffer, message, refused);
+        let mut relied_on = only.properties.keys().filter(|_| self.is_output && release == OLD);
+        match relied_on.find(|name| !others.iter().any(|it| it.declares(name))) {
+            Some(lost) => {
+                let message = format!("{message}, and with it {}", Printable::quoted(lost));
+                self.note(site, Weight::Dropped, message, refused)
+            }
+            None => self.note(site, Weight::IfValuesDiffer, message, refused),
+        };
     }
-}
-
-impl Candidate<'_, '_> {
-    /// False if a tag tells the two apart.
-    fn may_meet(&self, other: &Self) -> bool {
-        self.tags.iter().all(|tag| !other.contradicts(tag))
-    }
-
-    fn contradicts(&self, (name, values): &(&str, Vec<Value>)) -> bool {
-        let is_among =
-            |own: &Value| values.iter().any(|it| equal(own.into(), it.into(), 0) == Ok(true));
-        self.tags.iter().any(|tag| tag.0 == *name && !tag.1.iter().any(is_among))
-    }
-
-    fn likeness(&self, other: &Self) -> (usize, usize, Reverse<usize>, bool) {
-        let shared =
-            self.members.iter().filter_map(|(name, own)| Some(own == other.members.get(name)?));
-        let (count, same) =
-            shared.fold((0, 0), |(all, same), is| (all + 1, same + usize::from(is)));
-        (count, same, Reverse(other.members.len()), self.branch == other.branch)
-    }
-
-    /// Names it by a tag that sets it apart from one of its `siblings`.
-    fn label(&self, siblings: &[Self]) -> Option<String> {
-        self.tags.iter().find(|tag| siblings.iter().any(|it| it.contradicts(tag))).map(tagged)
-    }
-}
-
-fn tagged((name, values): &(&str, Vec<Value>)) -> String {
-    format!(
-        "{} is {}",
-        Printable::quoted(name),
-        wording::values(&values.iter().collect::<Vec<_>>())
-    )
 }

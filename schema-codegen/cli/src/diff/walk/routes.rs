@@ -10,8 +10,9 @@ use crate::diff::solver::{Form, Term, Terms};
 #[derive(Clone, Copy)]
 pub struct Route(Option<usize>);
 
+/// From a value to a part of it.
 #[derive(Clone, Copy)]
-pub enum Step<'a> {
+pub enum Descent<'a> {
     Property(&'a str),
     /// Any member with one of these names.
     Entries(Term),
@@ -24,7 +25,7 @@ pub enum Step<'a> {
 /// The last step of a route, and what each schema has where it starts.
 struct Link<'a> {
     before: Route,
-    step: Step<'a>,
+    step: Descent<'a>,
     within: [Term; 2],
 }
 
@@ -40,7 +41,7 @@ impl Route {
 }
 
 impl<'a> Routes<'a> {
-    pub fn add(&mut self, before: Route, step: Step<'a>, within: [Term; 2]) -> Route {
+    pub fn add(&mut self, before: Route, step: Descent<'a>, within: [Term; 2]) -> Route {
         self.0.push(Link { before, step, within });
         Route(Some(self.0.len() - 1))
     }
@@ -49,15 +50,19 @@ impl<'a> Routes<'a> {
         successors(route.0.map(|it| &self.0[it]), |link| link.before.0.map(|it| &self.0[it]))
     }
 
+    pub fn is_property(&self, route: Route) -> bool {
+        self.backwards(route).next().is_some_and(|link| matches!(link.step, Descent::Property(_)))
+    }
+
     pub fn pointer(&self, route: Route, member: Option<&str>) -> String {
         let mut steps: Vec<_> = self.backwards(route).map(|link| link.step).collect();
         steps.reverse();
         let mut text = String::new();
-        for step in steps.into_iter().chain(member.map(Step::Property)) {
+        for step in steps.into_iter().chain(member.map(Descent::Property)) {
             _ = match step {
-                Step::Property(name) => write!(text, "/{}", pointer::escape(name)),
-                Step::Item(index) => write!(text, "/{index}"),
-                Step::Entries(_) | Step::Items { .. } => write!(text, "/*"),
+                Descent::Property(name) => write!(text, "/{}", pointer::escape(name)),
+                Descent::Item(index) => write!(text, "/{index}"),
+                Descent::Entries(_) | Descent::Items { .. } => write!(text, "/*"),
             };
         }
         text
@@ -67,10 +72,10 @@ impl<'a> Routes<'a> {
     pub fn reach(&self, route: Route, release: usize, there: Term, terms: &mut Terms<'a>) -> Term {
         self.backwards(route).fold(there, |inner, link| {
             let outer = match link.step {
-                Step::Property(name) => terms.with_member(name, inner),
-                Step::Entries(names) => !terms.add(Form::Members { names, values: !inner }),
-                Step::Item(index) => !terms.add(Form::Item(index, !inner)),
-                Step::Items { from } => !terms.items(from, !inner),
+                Descent::Property(name) => terms.with_member(name, inner),
+                Descent::Entries(names) => !terms.add(Form::Members { names, values: !inner }),
+                Descent::Item(index) => !terms.add(Form::Item(index, !inner)),
+                Descent::Items { from } => !terms.items(from, !inner),
             };
             terms.all([outer, link.within[release]])
         })

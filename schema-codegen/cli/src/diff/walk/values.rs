@@ -6,7 +6,7 @@ use toolgate_core::view::Json;
 
 use super::{NEW, OLD, Site, Walk, Weight};
 use crate::diff::fuel::Spent;
-use crate::diff::outline::Variant;
+use crate::diff::places::Variant;
 use crate::diff::solver::{Term, whole_kinds};
 use crate::diff::wording;
 
@@ -27,7 +27,19 @@ impl Walk<'_, '_> {
             variants.map(|all| all.iter().fold(Types::NONE, |types, it| types.or(it.types)));
         if types[OLD] != types[NEW] {
             let refused = types.map(|types| !self.solver.terms.of_types(types));
-            self.note(site, Weight::IfValuesDiffer, retyped(types), refused);
+            let has_properties = |it: &Variant<'_>| {
+                it.types.intersects(Types::OBJECT) && !it.properties().is_empty()
+            };
+            let drops_property = types[NEW] == Types::NONE
+                && self.found.routes.is_property(site.route)
+                || !types[NEW].intersects(Types::OBJECT)
+                    && variants[OLD].iter().any(has_properties);
+            let weight = if self.is_output && drops_property {
+                Weight::Dropped
+            } else {
+                Weight::IfValuesDiffer
+            };
+            self.note(site, weight, retyped(types), refused);
         }
         let shared = whole_kinds(types[OLD]).and(whole_kinds(types[NEW]));
         let listings = [self.listing(variants[OLD], shared)?, self.listing(variants[NEW], shared)?];

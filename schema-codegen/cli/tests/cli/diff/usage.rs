@@ -37,6 +37,19 @@ compatible: "ping": annotation readOnlyHint was set to true
 }
 
 #[test]
+fn every_member_beside_the_schemas_is_compared() {
+    let members = r#""name": "ping", "_meta": {"v": 2}, "execution": {}, "strict": true"#;
+    let expected = r#"compatible: "ping": _meta was set to {"v":2}
+compatible: "ping": execution was set to {}
+compatible: "ping": strict was set to true
+3 changes: 0 breaking, 0 unknown, 3 compatible
+"#;
+    with_release(r#""name": "ping""#, members)
+        .run("diff tools.json new.json")
+        .assert_prints(0, expected);
+}
+
+#[test]
 fn github_gets_the_line_of_the_change() {
     let ran = with_release("100", "50").run("diff tools.json new.json --format github");
     let start =
@@ -57,6 +70,7 @@ fn either_catalog_may_come_from_standard_input() {
 fn a_file_that_cannot_be_used_is_named() {
     let shell = Shell::new();
     shell.run("diff tools.json missing.json").assert_complains(2, "missing.json");
+    shell.run("diff missing.json tools.json").assert_complains(2, "help: check the path\n");
     shell.write("broken.json", "{");
     shell.run("diff broken.json tools.json").assert_complains(1, "broken.json");
 }

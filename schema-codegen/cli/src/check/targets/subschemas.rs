@@ -17,14 +17,14 @@ struct Position<'a> {
     parent: Option<usize>,
     /// The keyword of the parent that holds it.
     keyword: &'a str,
-    step: Step<'a>,
+    selector: Selector<'a>,
     /// The number after that of its last descendant.
     end: usize,
 }
 
 /// What leads from a keyword to a subschema.
 #[derive(Clone, Copy)]
-pub enum Step<'a> {
+pub enum Selector<'a> {
     None,
     Index(usize),
     Name(&'a str),
@@ -33,25 +33,31 @@ pub enum Step<'a> {
 impl<'a> Outline<'a> {
     pub fn new(root: &'a Value) -> Self {
         let mut outline = Self(Vec::new());
-        outline.add(root, None, "", Step::None);
+        outline.add(root, None, "", Selector::None);
         outline
     }
 
-    fn add(&mut self, value: &'a Value, parent: Option<usize>, keyword: &'a str, step: Step<'a>) {
+    fn add(
+        &mut self,
+        value: &'a Value,
+        parent: Option<usize>,
+        keyword: &'a str,
+        selector: Selector<'a>,
+    ) {
         if !value.is_object() && !value.is_boolean() {
             return;
         }
         let id = self.0.len();
-        self.0.push(Position { value, parent, keyword, step, end: id });
+        self.0.push(Position { value, parent, keyword, selector, end: id });
         for (key, held) in members(value).filter(|(_, held)| !held.is_string()) {
-            let mut add = |value, step| self.add(value, Some(id), key, step);
+            let mut add = |value, selector| self.add(value, Some(id), key, selector);
             match (holds(key), held) {
                 (Holds::Schemas, Value::Array(items)) => {
-                    items.iter().enumerate().for_each(|(at, item)| add(item, Step::Index(at)));
+                    items.iter().enumerate().for_each(|(at, item)| add(item, Selector::Index(at)));
                 }
-                (Holds::Schemas, _) => add(held, Step::None),
+                (Holds::Schemas, _) => add(held, Selector::None),
                 (Holds::NamedSchemas, _) => {
-                    members(held).for_each(|(name, it)| add(it, Step::Name(name)));
+                    members(held).for_each(|(name, it)| add(it, Selector::Name(name)));
                 }
                 _ => {}
             }
@@ -113,8 +119,8 @@ impl<'a> Subschema<'a> {
         self.position().keyword
     }
 
-    pub fn step(self) -> Step<'a> {
-        self.position().step
+    pub fn selector(self) -> Selector<'a> {
+        self.position().selector
     }
 
     pub fn parent(self) -> Option<Self> {
@@ -171,8 +177,8 @@ impl<'a> Subschema<'a> {
     pub fn fault(self, below: &[&str], what: impl Into<String>, help: impl Into<String>) -> Fault {
         let mut pointer = String::new();
         self.write_pointer(&mut pointer);
-        for step in below {
-            pointer.extend(["/", &escape(step)]);
+        for selector in below {
+            pointer.extend(["/", &escape(selector)]);
         }
         Fault::in_schema(pointer, what, help)
     }
@@ -181,10 +187,10 @@ impl<'a> Subschema<'a> {
         let Some(parent) = self.parent() else { return };
         parent.write_pointer(out);
         out.extend(["/", self.keyword()]);
-        match self.step() {
-            Step::None => {}
-            Step::Index(index) => out.extend(["/", &index.to_string()]),
-            Step::Name(name) => out.extend(["/", &escape(name)]),
+        match self.selector() {
+            Selector::None => {}
+            Selector::Index(index) => out.extend(["/", &index.to_string()]),
+            Selector::Name(name) => out.extend(["/", &escape(name)]),
         }
     }
 }
