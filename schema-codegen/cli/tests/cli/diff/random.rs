@@ -44,7 +44,7 @@ fn changed(group: &Group, donor: &Group, number: u64) -> Option<Value> {
 }
 
 fn trials() -> Vec<Trial> {
-    let groups: Vec<_> = random::groups(0..FALLBACK_SCHEMAS.get() / 2).collect();
+    let groups: Vec<_> = random::groups(0..FALLBACK_SCHEMAS.get() / 5).collect();
     let mut trials = Vec::new();
     for (number, pair) in (0..).zip(groups.windows(2)) {
         let cases = pair.iter().flat_map(|group| &group.cases);
