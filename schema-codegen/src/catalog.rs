@@ -28,6 +28,8 @@ pub struct Inspection {
     pub files: Vec<PathBuf>,
     /// Those of them that are a list with nothing in it.
     pub empty_lists: Vec<PathBuf>,
+    /// The note on each built-in or free-text tool, whether or not notes are wanted.
+    pub passed_over: Vec<Diagnostic>,
 }
 
 impl Inspection {
@@ -143,13 +145,21 @@ pub(crate) fn inspect(
         let placed = findings.into_iter().filter_map(place).chain(unbundled);
         diagnostics.extend(placed.map(|diagnostic| (found.file, diagnostic)));
     }
+    let all = diagnostics.iter().map(|(_, diagnostic)| diagnostic);
+    let passed_over = all.filter(|it| it.code() == Rule::PassedOver.code()).cloned().collect();
     diagnostics.retain(|(_, diagnostic)| diagnostic.is_error() || checks.wants(diagnostic.code()));
     diagnostics.sort_by_key(|(file, diagnostic)| (*file, diagnostic.position()));
     let diagnostics = diagnostics.into_iter().map(|(_, it)| it).collect();
     let paths = documents
         .iter()
         .filter_map(|it| it.as_ref().map_or_else(Diagnostic::path, |it| Some(&it.source.path)));
-    Inspection { admitted, diagnostics, files: paths.map(Path::to_owned).collect(), empty_lists }
+    Inspection {
+        admitted,
+        diagnostics,
+        files: paths.map(Path::to_owned).collect(),
+        empty_lists,
+        passed_over,
+    }
 }
 
 fn stem(document: &Document) -> Cow<'_, str> {

@@ -5,23 +5,24 @@ use std::collections::BTreeSet;
 use bumpalo::Bump;
 use foldhash::{HashMap, HashSet};
 use serde_json::{Map, Value};
-use toolgate_codegen::Admitted;
+use toolgate_codegen::{Admitted, Diagnostic, Inspection};
 use toolgate_core::pointer;
 use toolgate_core::printable::Printable;
 
-use super::change::{Change, Finding, Side, Verdict};
+use super::change::{Change, Finding, Side, Tool, Verdict};
 use super::schemas::Comparer;
 use super::{Options, wording};
 
-pub fn compare<'a>(old: &'a [Admitted], new: &'a [Admitted], options: Options) -> Vec<Change<'a>> {
+pub fn compare<'a>(old: &'a Inspection, new: &'a Inspection, options: Options) -> Vec<Change<'a>> {
     let patterns = Bump::new();
     let mut comparer = Comparer::new(&patterns, options);
     let mut changes = Vec::new();
-    for (old, new) in pairs(old, new) {
+    for (old, new) in pairs(&old.admitted, &new.admitted) {
         let Some(tool) = new.or(old) else { continue };
         let name = tool.namespace.iter().chain([&tool.name]).cloned().collect::<Vec<_>>().join(".");
         let mut add = |side, findings: Vec<Finding>| {
-            let change = |finding| Change { name: name.clone(), side, finding, tool };
+            let change =
+                |finding| Change { name: name.clone(), side, finding, tool: Tool::Admitted(tool) };
             changes.extend(findings.into_iter().map(change));
         };
         let noun = if tool.is_tool { "tool" } else { "schema" };
@@ -40,7 +41,27 @@ pub fn compare<'a>(old: &'a [Admitted], new: &'a [Admitted], options: Options) -
             add(Side::Output, new.output.iter().flat_map(|it| comparer.admit(it)).collect());
         }
     }
+    changes.extend(only_in(&old.passed_over, &new.passed_over, Verdict::Breaking, "removed"));
+    changes.extend(only_in(&new.passed_over, &old.passed_over, Verdict::Compatible, "added"));
     changes
+}
+
+/// A change for each tool without a schema that is among `own` and not among the `others`.
+fn only_in<'a>(
+    own: &'a [Diagnostic],
+    others: &'a [Diagnostic],
+    verdict: Verdict,
+    verb: &str,
+) -> Vec<Change<'a>> {
+    // Bedrock's mark for its cache stands among the tools, but is none.
+    let mut seen: HashSet<_> =
+        others.iter().filter_map(Diagnostic::name).chain(["cachePoint"]).collect();
+    let change = |note: &'a Diagnostic| {
+        let name = note.name().filter(|&name| seen.insert(name))?.to_owned();
+        let finding = Finding::new(verdict, format!("the tool was {verb}"));
+        Some(Change { name, side: Side::Tool, finding, tool: Tool::WithoutSchema(note) })
+    };
+    own.iter().filter_map(change).collect()
 }
 
 type Pair<'a> = (Option<&'a Admitted>, Option<&'a Admitted>);

@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 use serde_json::Value;
-use toolgate_codegen::Admitted;
+use toolgate_codegen::{Admitted, Diagnostic};
 
 /// From the worst.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,7 +44,14 @@ pub struct Change<'a> {
     pub finding: Finding,
     /// The tool in the new catalog, or in the old one if it is gone.
     #[serde(skip)]
-    pub tool: &'a Admitted,
+    pub tool: Tool<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Tool<'a> {
+    Admitted(&'a Admitted),
+    /// A built-in or free-text tool, by the note that says so.
+    WithoutSchema(&'a Diagnostic),
 }
 
 impl Finding {

@@ -1,10 +1,12 @@
 //! Prints the changes, the worst first.
 
+use std::path::Path;
+
 use serde::Serialize;
 use toolgate_codegen::{Part, Severity};
 use toolgate_core::printable::Printable;
 
-use super::change::{Change, Side, Verdict};
+use super::change::{Change, Side, Tool, Verdict};
 use crate::report::{Annotation, Format, Report, Status, Stop, counted, shown};
 
 pub fn print(mut changes: Vec<Change<'_>>, report: &mut Report) -> Result<(), Stop> {
@@ -57,14 +59,20 @@ fn annotate(change: &Change<'_>, report: &mut Report) -> Result<(), Stop> {
         Side::Input => Part::Input,
         Side::Output => Part::Output,
     };
-    let (path, position) = change.tool.locate(part, &change.finding.written_at);
+    let (path, position) = match change.tool {
+        Tool::Admitted(tool) => {
+            let (path, position) = tool.locate(part, &change.finding.written_at);
+            (Some(path), Some(position))
+        }
+        Tool::WithoutSchema(note) => (note.path(), note.position()),
+    };
     let verdict = change.finding.verdict;
     report.annotate(&Annotation {
         severity: if verdict == Verdict::Compatible { Severity::Note } else { Severity::Error },
         title: verdict.name(),
-        file: Some(&path.to_string_lossy()),
-        line: Some(position.line),
-        column: Some(position.column),
+        file: path.map(Path::to_string_lossy).as_deref(),
+        line: position.map(|it| it.line),
+        column: position.map(|it| it.column),
         message: &describe(change),
     })
 }

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use toolgate_codegen::{Admitted, Builder, Diagnostic, Inspection};
+use toolgate_codegen::{Builder, Diagnostic, Inspection};
 
 use super::Options;
 use crate::inputs::with_path;
 
-pub type Catalog = Result<Vec<Admitted>, Vec<Diagnostic>>;
+pub type Catalog = Result<Inspection, Vec<Diagnostic>>;
 
 pub fn from_path(path: &Path, options: Options) -> Catalog {
     let builder = with_path(Builder::new(), path).bundle(options.bundle);
@@ -25,6 +25,6 @@ pub fn from_text(label: &str, text: &str) -> Catalog {
 }
 
 fn read(builder: &Builder) -> Catalog {
-    let Inspection { admitted, diagnostics, .. } = builder.read_unadmitted();
-    if diagnostics.is_empty() { Ok(admitted) } else { Err(diagnostics) }
+    let read = builder.read_unadmitted();
+    if read.diagnostics.is_empty() { Ok(read) } else { Err(read.diagnostics) }
 }

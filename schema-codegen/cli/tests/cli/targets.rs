@@ -50,6 +50,19 @@ fn a_request_may_have_so_many_tools() {
 }
 
 #[test]
+fn openai_counts_the_tools_that_have_no_schema() {
+    let shell = Shell::new();
+    for (functions, code) in [(126, 0), (127, 1)] {
+        let mut list = tools(functions, &closed([]));
+        let custom = ["c", "d"].map(|name| json!({ "type": "custom", "name": name }));
+        list.as_array_mut().unwrap().extend(custom);
+        shell.write("tools.json", list.to_string());
+        let ran = shell.run("check tools.json --target openai --allow passed-over");
+        assert_eq!((ran.code, ran.stderr.contains("there are 129")), (code, code == 1));
+    }
+}
+
+#[test]
 fn anthropic_counts_parameters_over_all_strict_tools() {
     let split = |count: usize, schema: &dyn Fn(usize) -> Value| json!([{ "name": "a", "inputSchema": schema(9) }, { "name": "b", "inputSchema": schema(count - 9) }]);
     let optional = |count| {

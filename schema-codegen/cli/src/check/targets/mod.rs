@@ -114,7 +114,9 @@ impl Request<'_> {
             match rule.check {
                 Check::Total(most, noun, count) => {
                     found.extend(
-                        lists.clone().filter_map(|it| self.total(rule, it, most, noun, count)),
+                        lists
+                            .clone()
+                            .filter_map(|it| self.total(rule, it, inspection, most, noun, count)),
                     );
                 }
                 Check::NotEmpty => found.extend(self.empty_lists(rule, inspection)),
@@ -146,11 +148,16 @@ impl Request<'_> {
         &self,
         rule: &Rule,
         list: &[Tool<'_>],
+        inspection: &Inspection,
         most: usize,
         noun: &str,
         count: fn(&Tool<'_>) -> usize,
     ) -> Option<Diagnostic> {
-        let (mut total, mut first_past) = (0, None);
+        // OpenAI's limit on tools also counts those that have no schema.
+        let notes = if matches!(rule.set, Set::OpenAi) { &inspection.passed_over[..] } else { &[] };
+        let path = list.first().map(|it| it.entry.path());
+        let mut total = notes.iter().filter(|it| !self.each || it.path() == path).count();
+        let mut first_past = None;
         for tool in list {
             let Some(target) = self.enforcer(rule, tool) else { continue };
             total += count(tool);

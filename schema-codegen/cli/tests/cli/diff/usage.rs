@@ -50,6 +50,18 @@ compatible: "ping": strict was set to true
 }
 
 #[test]
+fn tools_without_a_schema_come_and_go() {
+    let shell = Shell::new();
+    shell.write("old.json", r#"[{"type": "web_search"}, {"type": "custom", "name": "sql"}]"#);
+    shell.write("new.json", r#"[{"type": "web_search"}, {"type": "file_search"}]"#);
+    let expected = r#"breaking: "sql": the tool was removed
+compatible: "file_search": the tool was added
+2 changes: 1 breaking, 0 unknown, 1 compatible
+"#;
+    shell.run("diff old.json new.json").assert_prints(1, expected);
+}
+
+#[test]
 fn github_gets_the_line_of_the_change() {
     let ran = with_release("100", "50").run("diff tools.json new.json --format github");
     let start =
