@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap, VecDeque};
 
 use tokio::sync::mpsc::{self, Receiver, Sender};
+use toolgate_mcp::errors::ErrorObject;
 use toolgate_mcp::raw::{self, Members};
 
 use crate::guard::Caller;
@@ -17,7 +18,8 @@ const MOST_HELD_BYTES: usize = 1 << 20;
 /// One message, on one line.
 pub(super) struct Delivery {
     pub line: Vec<u8>,
-    pub is_response: bool,
+    /// For a response, its error if it has one.
+    pub outcome: Option<Result<(), ErrorObject>>,
 }
 
 /// What is waiting for a new stream, and where the rest will come.
@@ -162,7 +164,7 @@ impl Router {
         if let Some(number) = post {
             return self.to_post(number, message);
         }
-        let delivery = Delivery { line: compose::line(message.text), is_response: false };
+        let delivery = Delivery { line: compose::line(message.text), outcome: None };
         let Some((number, sender)) = self.listener.clone() else {
             self.hold(delivery);
             return None;
@@ -212,7 +214,9 @@ impl Router {
             Some(written) => compose::line(&undisguise(message, written)),
             None => compose::line(message.text),
         };
-        Some((number, post.sender.clone(), Delivery { line, is_response: message.is_response() }))
+        let outcome =
+            message.is_response().then(|| message.outcome().map(drop).map_err(ErrorObject::read));
+        Some((number, post.sender.clone(), Delivery { line, outcome }))
     }
 
     fn hold(&mut self, delivery: Delivery) {

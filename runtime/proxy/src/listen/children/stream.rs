@@ -11,8 +11,7 @@ use hyper::StatusCode;
 use hyper::body::{Body, Frame};
 use tokio::time::{Instant, Interval, MissedTickBehavior, interval_at, timeout};
 use toolgate_mcp::errors::{
-    ErrorObject, HEADER_MISMATCH, INVALID_PARAMS, METHOD_NOT_FOUND, MISSING_CAPABILITY,
-    UNSUPPORTED_VERSION,
+    HEADER_MISMATCH, INVALID_PARAMS, METHOD_NOT_FOUND, MISSING_CAPABILITY, UNSUPPORTED_VERSION,
 };
 
 use super::router::{Deliveries, Delivery};
@@ -53,14 +52,10 @@ impl Stream {
             self.next().await
         };
         match first {
-            Some(Delivery { mut line, is_response: true }) => {
+            Some(Delivery { mut line, outcome: Some(outcome) }) => {
                 line.pop();
-                let error = Parcel::cut(&line)
-                    .single()
-                    .and_then(|it| it.outcome().err())
-                    .map(ErrorObject::read);
-                let status = status_of(request, error.as_ref().and_then(|it| it.code));
-                (reply::json(status, line), error.is_some())
+                let status = status_of(request, outcome.as_ref().err().and_then(|it| it.code));
+                (reply::json(status, line), outcome.is_err())
             }
             first => {
                 if let Some(first) = first {

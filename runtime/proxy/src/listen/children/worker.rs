@@ -114,8 +114,12 @@ impl Worker {
                 return Ok(None);
             }
             _ => {
-                let lines = parcel.messages.iter().flat_map(|message| compose::line(message.text));
-                (lines.collect(), parcel.request_ids().cloned().collect())
+                let lines = parcel.messages.iter().map(|message| compose::line(message.text));
+                let lines = lines.reduce(|mut all, line| {
+                    all.extend(line);
+                    all
+                });
+                (lines.unwrap_or_default(), parcel.request_ids().cloned().collect())
             }
         };
         self.link.expect(ids.iter(), passage.expected)?;
