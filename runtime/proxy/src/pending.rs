@@ -114,7 +114,7 @@ mod tests {
     #[test]
     fn both_tables_are_bounded() {
         let mut pending = Pending::default();
-        let refused = (0..).find(|&number| admit(&mut pending, &[number]).is_err()).unwrap();
+        let refused = (0..100_000).find(|&number| admit(&mut pending, &[number]).is_err()).unwrap();
         assert_eq!(usize::try_from(refused), Ok(MOST_OPEN));
         for number in 0..refused {
             pending.cancel(&Id::Number(number));

@@ -226,9 +226,9 @@ fn a_stream_that_ends_early_or_by_a_signal_has_an_error_for_its_request() {
         request.start_events();
         let mut stream = sent.response();
         if is_by_signal {
-            proxy.signal("TERM")
+            proxy.signal("TERM");
         } else {
-            drop(request)
+            drop(request);
         }
         assert_eq!(stream.event()["error"]["code"], -32603);
     }

@@ -139,7 +139,8 @@ fn keeps_the_promise(
             assert!(is_right(&value), "{sent} became {value}");
             assert_eq!(changes.is_empty(), is_right(sent), "{sent}");
             assert!(changes.iter().all(|change| repairs.contains(change.kind())), "{sent}");
-            assert!(!changes.is_empty() || value.to_string() == text, "{sent}");
+            let written = value.to_string();
+            assert!(!changes.is_empty() || written == text, "{sent}");
         }
         Err(report) => {
             assert!(!is_right(sent) && !report.is_empty(), "{sent}");
