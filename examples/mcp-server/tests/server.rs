@@ -20,7 +20,10 @@ fn the_session_plays_as_described() {
     assert!(matches!(&answers[2], Answer::ToolError(text) if text.contains("/until: ")));
     assert_eq!(answers[3], Answer::bare_internal_error());
     assert!(log.contains(r#"tool "average_pages": invalid output: /pages: "#), "{log}");
-    assert!(log.ends_with("Counters { generated: 4, fallback: 0, rejected: 3 }\n"), "{log}");
+    assert!(
+        log.ends_with("Counters { generated: 4, fallback: 0, rejected: 3, repaired: 0 }\n"),
+        "{log}"
+    );
 }
 
 #[tokio::test]
