@@ -64,7 +64,8 @@ pub fn run(settings: Settings, listen: Option<Listen>, server: Server) -> Result
     }
     let guard = Arc::new(Guard::new(settings).map_err(Error::Io)?);
     let ending = runtime.block_on(async {
-        let (guard, signals) = (Arc::clone(&guard), Signals::listen().map_err(Error::Io)?);
+        let (guard, signals) =
+            (Arc::clone(&guard), Signals::listen(listen.is_some()).map_err(Error::Io)?);
         match (listen, server) {
             (Some(listen), server) => listen::serve(guard, listen, server, signals).await,
             (None, Server::Child(command)) => stdio::to_child(guard, &command, signals).await,

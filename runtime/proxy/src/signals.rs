@@ -31,9 +31,10 @@ type Listener = Box<dyn FnMut(&mut Context<'_>) -> Poll<Option<()>> + Send>;
 pub(crate) struct Signals(Vec<(Signal, Listener)>);
 
 impl Signals {
-    /// From now on, for the life of the process, none of them ends it by itself.
+    /// From now on, for the life of the process, none of them ends it by itself. One that
+    /// `may_outlive_terminal` goes on ignoring SIGHUP if it was started so.
     #[cfg(unix)]
-    pub fn listen() -> io::Result<Self> {
+    pub fn listen(may_outlive_terminal: bool) -> io::Result<Self> {
         use tokio::signal::unix::{SignalKind as Kind, signal};
         let ending = [Kind::interrupt(), Kind::terminate(), Kind::hangup(), Kind::quit()];
         let listen = |kind: Kind| {
@@ -42,12 +43,13 @@ impl Signals {
             Ok((Signal { number: kind.as_raw_value(), ends: ending.contains(&kind) }, listener))
         };
         let kinds = ending.into_iter().chain([Kind::user_defined1(), Kind::user_defined2()]);
-        let kinds = kinds.filter(|&kind| kind != Kind::hangup() || !is_under_nohup());
+        let kinds = kinds
+            .filter(|&kind| kind != Kind::hangup() || !(may_outlive_terminal && is_under_nohup()));
         kinds.map(listen).collect::<io::Result<_>>().map(Self)
     }
 
     #[cfg(windows)]
-    pub fn listen() -> io::Result<Self> {
+    pub fn listen(_may_outlive_terminal: bool) -> io::Result<Self> {
         use tokio::signal::windows::{ctrl_break, ctrl_c, ctrl_close, ctrl_shutdown};
         macro_rules! listeners {
             ($($stream:expr),*) => {

@@ -62,7 +62,7 @@ async fn fetch<C: Connection>(
     open: impl Fn() -> Result<C, Error>,
     limit: Duration,
 ) -> Result<Snapshot, Error> {
-    let mut signals = Signals::listen().map_err(Error::Io)?;
+    let mut signals = Signals::listen(false).map_err(Error::Io)?;
     let mut deadline = std::pin::pin!(sleep(limit));
     let mut opening = Opening::Initialize;
     let mut first_refusal = None;
